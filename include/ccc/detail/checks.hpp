@@ -1,0 +1,32 @@
+// Errors that name their cause.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace ccc::detail {
+
+template <class Part>
+void append_text(std::string& text, const Part& part) {
+  if constexpr (std::is_arithmetic_v<Part>) {
+    text += std::to_string(part);
+  } else {
+    text += std::string_view(part);
+  }
+}
+
+template <class... Parts>
+[[noreturn]] void reject(const Parts&... parts) {
+  std::string text = "ccc: ";
+  (append_text(text, parts), ...);
+  throw std::invalid_argument(text);
+}
+
+template <class... Parts>
+void require(bool holds, const Parts&... parts) {
+  if (!holds) reject(parts...);
+}
+
+}  // namespace ccc::detail

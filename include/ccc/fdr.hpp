@@ -1,0 +1,212 @@
+// Benjamini-Hochberg q-values. Permutation p-values take few distinct values, so counts replace the sort.
+#pragma once
+
+#include <ccc/detail/dense.hpp>
+#include <ccc/kernels/tally.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace ccc {
+
+/// How often each p-value occurred among a set of tests. NaN is no test.
+class PValueCounts {
+ public:
+  struct Level {
+    double p_value;
+    std::int64_t count;
+
+    bool operator==(const Level&) const = default;
+  };
+
+  PValueCounts() = default;
+
+  /// Levels may come in any order, and repeat.
+  explicit PValueCounts(std::vector<Level> levels) {
+    std::erase_if(levels, [](const Level& level) { return detail::is_nan(level.p_value) || level.count == 0; });
+    const auto by_p = [](const Level& a, const Level& b) { return a.p_value < b.p_value; };
+    if (!std::is_sorted(levels.begin(), levels.end(), by_p)) std::sort(levels.begin(), levels.end(), by_p);
+    for (const Level& level : levels) {
+      detail::require(level.p_value >= 0 && level.p_value <= 1 && level.count > 0, "a p-value of ", level.p_value,
+                      " with a count of ", level.count, " is impossible");
+      if (levels_.empty() || levels_.back().p_value != level.p_value) levels_.push_back({level.p_value, 0});
+      levels_.back().count += level.count;
+      tests_ += level.count;
+    }
+    q_values_.resize(levels_.size());
+    double least = 1;
+    std::int64_t rank = tests_;
+    for (std::size_t i = levels_.size(); i-- > 0; rank -= levels_[i].count) {
+      least = std::min(least, levels_[i].p_value * (static_cast<double>(tests_) / static_cast<double>(rank)));
+      q_values_[i] = least;
+    }
+  }
+
+  [[nodiscard]] std::int64_t tests() const { return tests_; }
+  /// By ascending p-value.
+  [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
+
+  /// Adds the tests of another range of pairs.
+  void merge(const PValueCounts& other) {
+    std::vector<Level> both = levels_;
+    both.insert(both.end(), other.levels_.begin(), other.levels_.end());
+    *this = PValueCounts(std::move(both));
+  }
+
+  /// The q-value of one of the counted p-values, or NaN for NaN.
+  [[nodiscard]] double q_value(double p_value) const {
+    if (detail::is_nan(p_value)) return p_value;
+    const auto size = std::ssize(levels_);
+    const auto i = detail::first_where(std::ptrdiff_t{0}, size, [&](auto j) { return levels_[j].p_value >= p_value; });
+    detail::require(i < size && levels_[i].p_value == p_value, "the p-value ", p_value, " was not among those counted");
+    return q_values_[i];
+  }
+
+  /// The largest p-value whose q-value is at most `fdr`, if any is.
+  [[nodiscard]] std::optional<double> threshold(double fdr) const {
+    const auto passing = std::upper_bound(q_values_.begin(), q_values_.end(), fdr) - q_values_.begin();
+    return passing == 0 ? std::nullopt : std::optional(levels_[passing - 1].p_value);
+  }
+
+ private:
+  std::vector<Level> levels_;
+  std::vector<double> q_values_;
+  std::int64_t tests_ = 0;
+};
+
+namespace detail {
+
+/// A p-value's count of permutations that reached the observed value, or permutations + 1 if it has none.
+struct PValueBin {
+  std::int64_t permutations;
+
+  template <class T>
+  KOKKOS_FUNCTION std::int64_t operator()(T p_value) const {
+    if (is_nan(p_value)) return unwanted;
+    if (p_value <= 0 || p_value > 1) return permutations + 1;
+    const std::int64_t reaching = larger<std::int64_t>(0, reaching_of(p_value, permutations));
+    return static_cast<T>(p_value_of(static_cast<double>(reaching), permutations)) == p_value ? reaching
+                                                                                              : permutations + 1;
+  }
+};
+
+template <class Exec>
+PValueCounts counts_from(Tally<Exec>& tally, std::int64_t permutations) {
+  std::vector<PValueCounts::Level> levels;
+  tally.finish([&](std::int64_t reaching, std::int64_t count) {
+    require(reaching <= permutations, count, " of the values are not p-values from ", permutations, " permutations");
+    levels.push_back({p_value_of(static_cast<double>(reaching), permutations), count});
+  });
+  return PValueCounts(std::move(levels));
+}
+
+/// Counts the p-values of blocks. A few pairs at many permutations are listed, not binned.
+template <class Exec>
+class PValueTally {
+ public:
+  PValueTally(const Exec& exec, std::int64_t permutations, std::int64_t pairs)
+      : exec_(exec), permutations_(permutations) {
+    if (!lists(permutations, pairs)) tally_.emplace(exec, permutations + 2, pairs);
+  }
+
+  static Footprint footprint(std::int64_t permutations, std::int64_t pairs) {
+    constexpr std::size_t level_bytes = 80;  // with room for vectors that grow
+    return {lists(permutations, pairs) ? 0 : tally_bytes(permutations + 2, pairs),
+            level_bytes * std::min(permutations + 1, pairs)};
+  }
+
+  void add(const Block& block) {
+    const double* p_values = block.results.p_values;
+    if (tally_) return tally_->add(Strided<const double>{p_values, 1, block.size}, PValueBin{permutations_});
+    Buffer<double, typename Exec::memory_space> copy("ccc::fdr::p_values", block.size);
+    launch_runs("ccc::fdr::list", exec_, 0, block.size,
+                CopyOut<double, double>{p_values, {copy.data(), 1, block.size}, 0});
+    for (const double p_value : download(exec_, copy)) listed_.push_back({p_value, 1});
+  }
+
+  PValueCounts finish() { return tally_ ? counts_from(*tally_, permutations_) : PValueCounts(std::move(listed_)); }
+
+ private:
+  static bool lists(std::int64_t permutations, std::int64_t pairs) { return 16 * pairs < permutations; }
+
+  Exec exec_;
+  std::int64_t permutations_;
+  std::optional<Tally<Exec>> tally_;
+  std::vector<PValueCounts::Level> listed_;
+};
+
+template <class Exec>
+PValueCounts count_tests(const Exec& exec, const PairSet<typename Exec::memory_space>& pairs,
+                         const PermutationOptions& options, const Policy& policy, Progress& progress) {
+  const Region region("ccc::count_p_values");
+  check_permutations(options.permutations);
+  const Request request{.permutations = options,
+                        .state = PValueTally<Exec>::footprint(options.permutations, pairs.size())};
+  BlockLoop<Exec> loop(exec, pairs, request, policy, progress);
+  PValueTally<Exec> tally(exec, options.permutations, pairs.size());
+  loop.run([&](const Block& block) { tally.add(block); });
+  return tally.finish();
+}
+
+template <class P, class Q>
+struct LookUpQValues {
+  Strided<const P> p;
+  Strided<Q> q;
+  const double* q_by_bin;
+  PValueBin bin_of;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    p.each(first, last, [&](std::int64_t, std::int64_t row, std::int64_t column) {
+      const std::int64_t bin = bin_of(p(row, column));
+      q(row, column) = static_cast<Q>(bin == unwanted ? not_a_number : q_by_bin[bin]);
+    });
+  }
+};
+
+template <class Exec, class P, class Q>
+void write_q_values(const Exec& exec, const Strided<const P>& p, const Strided<Q>& q, std::int64_t permutations) {
+  const PValueBin bin_of{permutations};
+  Tally<Exec> tally(exec, permutations + 2, p.size());
+  tally.add(p, bin_of);
+  const PValueCounts counts = counts_from(tally, permutations);
+  std::vector<double> q_by_bin(permutations + 1);
+  for (const auto& level : counts.levels()) q_by_bin[bin_of(level.p_value)] = counts.q_value(level.p_value);
+  const auto table = upload(exec, "ccc::fdr::q_table", q_by_bin);
+  launch_runs("ccc::fdr::look_up", exec, 0, p.size(), LookUpQValues<P, Q>{p, q, table.data(), bin_of});
+  exec.fence();
+}
+
+}  // namespace detail
+
+/// Fills `q` from the p-values `p`, which came from this many permutations. The two may be one View.
+template <detail::ExecutionSpace Exec, detail::AnyView PValues, detail::AnyView QValues>
+void q_values(const Exec& exec, const PValues& p, const QValues& q, std::int64_t permutations) {
+  using namespace detail;
+  assert_outputs<Exec, QValues, PValues>();
+  const Region region("ccc::q_values");
+  check_permutations(permutations);
+  constexpr std::int64_t most_in_float = 1 << 22;
+  require(sizeof(typename PValues::value_type) > sizeof(float) || permutations <= most_in_float,
+          "float cannot tell p-values apart past ", most_in_float, " permutations: use double");
+  const auto from = readable(p);
+  const auto to = writable(q);
+  require(from.rows == to.rows && from.columns == to.columns, "the p-values have the shape ", from.rows, " x ",
+          from.columns, " and the q-values ", to.rows, " x ", to.columns);
+  if constexpr (can_access<Exec, typename PValues::memory_space>) {
+    write_q_values(exec, from, to, permutations);
+  } else {
+    write_q_values(HostExec{}, from, to, permutations);
+  }
+}
+
+/// Counts the pairs' p-values without keeping them.
+template <detail::ExecutionSpace Exec>
+PValueCounts count_p_values(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
+                            const PermutationOptions& options, const Policy& policy = {}) {
+  detail::Progress progress(policy);
+  PValueCounts counts = detail::count_tests(exec, detail::Access::set(pairs), options, policy, progress);
+  progress.finish();
+  return counts;
+}
+
+}  // namespace ccc
