@@ -1,0 +1,26 @@
+ccc_require_doctest()
+
+set(suites known_answers real_data coefficients partitions labelings errors significance statistics selection budgets
+           tools)
+list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
+add_executable(ccc_tests main.cpp oracle.cpp ${sources})
+target_link_libraries(ccc_tests PRIVATE ccc::ccc doctest::doctest)
+target_compile_definitions(ccc_tests PRIVATE CCC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# In one translation unit the kernels compile once for each space, not once for each file.
+set_target_properties(ccc_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(main.cpp oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite} COMMAND ccc_tests --source-file=*/${suite}.cpp)
+  set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " ENVIRONMENT OMP_PROC_BIND=false)
+endforeach()
+
+# Not built by default: each header must compile alone.
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
+add_library(ccc_headers OBJECT EXCLUDE_FROM_ALL)
+target_link_libraries(ccc_headers PRIVATE ccc::ccc)
+target_compile_options(ccc_headers PRIVATE -O0)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
+  target_sources(ccc_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
+endforeach()

@@ -1,0 +1,26 @@
+# A downstream project. With -DCCC_GIT_URL it fetches ccc; otherwise it finds an installed one.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+if(CCC_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(ccc GIT_REPOSITORY ${CCC_GIT_URL} GIT_TAG ${CCC_GIT_TAG})
+  FetchContent_MakeAvailable(ccc)
+else()
+  find_package(ccc 0.1 REQUIRED)
+endif()
+
+foreach(target ccc_tests ccc_cli quickstart)
+  if(TARGET ${target})
+    message(FATAL_ERROR "ccc brought its target ${target} along")
+  endif()
+endforeach()
+get_target_property(options ccc::ccc INTERFACE_COMPILE_OPTIONS)
+get_directory_property(inherited COMPILE_OPTIONS)
+if(options OR inherited)
+  message(FATAL_ERROR "ccc brought compile options along: ${options} ${inherited}")
+endif()
+
+add_executable(consumer consumer.cpp)
+target_link_libraries(consumer PRIVATE ccc::ccc)
+target_compile_options(consumer PRIVATE -Wall -Wextra -Wconversion -Wold-style-cast -Werror)

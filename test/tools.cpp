@@ -1,0 +1,67 @@
+// What profiling tools see.
+#include "support.hpp"
+#include "tool_log.hpp"
+
+TEST_ON_SPACES("every kernel, copy, allocation and phase has a ccc:: label") {
+  const Exec exec;
+  const HostMatrix values = matrix_of(Generator(33).full_mix(100));
+  const auto use_everything = [&] {
+    const auto features = ccc::partition(exec, values, {.categorical = {5, 9}});
+    const auto pairs = ccc::all_pairs(ccc::concatenate(exec, {features, features}));
+    for (const ccc::Policy& policy : every_policy<Exec>()) compute<Exec>(pairs, policy);
+    Doubles p = compute<Exec>(pairs, {}, {9}).p_values;
+    ccc::q_values(exec, view_of(p), view_of(p), 9);
+    ccc::select(exec, pairs, {.fdr = 1, .neighbors = 2, .p_values = ccc::PermutationOptions{9}});
+    ccc::histogram(exec, pairs);
+    ccc::contingency_table(exec, std::vector{1, 2, 3}, std::vector{1, 1, 2});
+  };
+  use_everything();  // Kokkos allocates its own scratch at first use
+  const ToolLog log;
+  use_everything();
+  for (const auto* labels : {&log.kernels, &log.regions, &log.allocations, &log.copies}) {
+    CHECK((!labels->empty() || (labels == &log.copies && ccc::detail::on_host<Exec>)));
+    for (const std::string& label : *labels) CHECK_MESSAGE(ToolLog::is_ours(label), label);
+  }
+}
+
+TEST_ON_SPACES("each policy and size reaches the kernel that it names") {
+  const auto kernels_for = [](const Columns& columns, const std::vector<int>& k_list, const ccc::Policy& policy) {
+    const auto pairs = ccc::all_pairs(features_of<Exec>(columns, k_list));
+    const ToolLog log;
+    compute<Exec>(pairs, policy);
+    std::string names;
+    for (const std::string& label : log.kernels) {
+      if (label.starts_with("ccc::coefficients::") && !label.ends_with("pack_bits")) names += label.substr(19);
+    }
+    return names;
+  };
+  const Columns columns = Generator(34).numeric_mix(100, 100);
+  const ccc::Policy portable{.counting = ccc::Counting::portable};
+  CHECK(kernels_for(columns, {}, {}) == (ccc::default_counting(Exec{}) == ccc::Counting::portable
+                                             ? "local_10"
+                                             : std::string(ccc::name(ccc::default_counting(Exec{})))));
+  CHECK(kernels_for(columns, {10}, portable) == "local_10");
+  CHECK(kernels_for(columns, {16}, portable) == "local_16");
+  CHECK(kernels_for(columns, {17}, portable) == "global");
+  CHECK(kernels_for(columns, {10}, {.scratch = ccc::Scratch::local}) == "local_10");
+  CHECK(kernels_for(columns, {10}, {.scratch = ccc::Scratch::global}) == "global");
+  CHECK(kernels_for({ramp(9), numeric(9, [](int) { return 1; })}, {}, {}) == "undefined");
+  for (const ccc::Policy& policy : every_policy<Exec>()) {
+    if (policy.counting == ccc::Counting::automatic || policy.counting == ccc::Counting::portable) continue;
+    CHECK(kernels_for({ramp(9), ramp(9)}, {}, policy) == ccc::name(policy.counting));
+  }
+}
+
+TEST_ON_SPACES("launches do not grow with the pairs") {
+  const auto launches = [](int genes) {
+    Generator random(35);
+    Columns columns;
+    for (int i = 0; i < genes; ++i) columns.push_back(random.uniform(50));
+    const auto pairs =
+        ccc::cross_pairs(features_of<Exec>(columns), features_of<Exec>({Generator(36).with_gaps(ramp(50), 0.2)}));
+    const ToolLog log;
+    compute<Exec>(pairs, {}, {100});
+    return log.kernels.size();
+  };
+  CHECK(launches(1000) == launches(10));
+}
