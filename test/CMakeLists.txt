@@ -15,6 +15,10 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " ENVIRONMENT OMP_PROC_BIND=false)
 endforeach()
 
+if(TARGET ccc_cli)
+  add_subdirectory(cli)
+endif()
+
 # Not built by default: each header must compile alone.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_library(ccc_headers OBJECT EXCLUDE_FROM_ALL)

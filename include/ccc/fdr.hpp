@@ -56,10 +56,11 @@ class PValueCounts {
   /// The q-value of one of the counted p-values, or NaN for NaN.
   [[nodiscard]] double q_value(double p_value) const {
     if (detail::is_nan(p_value)) return p_value;
-    const auto size = std::ssize(levels_);
-    const auto i = detail::first_where(std::ptrdiff_t{0}, size, [&](auto j) { return levels_[j].p_value >= p_value; });
-    detail::require(i < size && levels_[i].p_value == p_value, "the p-value ", p_value, " was not among those counted");
-    return q_values_[i];
+    const auto is_lower = [&](const Level& level) { return level.p_value < p_value; };
+    const auto level = std::partition_point(levels_.begin(), levels_.end(), is_lower);
+    detail::require(level != levels_.end() && level->p_value == p_value, "the p-value ", p_value,
+                    " was not among those counted");
+    return q_values_[level - levels_.begin()];
   }
 
   /// The largest p-value whose q-value is at most `fdr`, if any is.

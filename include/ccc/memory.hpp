@@ -82,8 +82,8 @@ MemoryNeed memory_needed(const Exec& exec, const Job& job, const Policy& policy 
                   .is_for_host = true};
   if (job.selection) {
     check_selection(*job.selection);
-    request = {.permutations = job.selection->p_values.value_or(PermutationOptions{}),
-               .state = selection_need<Exec>(*job.selection, job.features, pairs).state};
+    request = Request{.permutations = job.selection->p_values.value_or(PermutationOptions{}),
+                      .state = selection_need<Exec>(*job.selection, job.features, pairs).state};
   } else if (job.permutations != 0) {
     check_permutations(job.permutations);
   }

@@ -68,7 +68,9 @@ std::int64_t work_boundary(const PairSet<Memory>& pairs, std::int64_t part, std:
   for (std::int64_t i = pairs.first;; i = run_end(i)) {
     const std::int64_t count = run_end(i) - i;
     if (run_work(i, count) >= left) {
-      return i + first_where(std::int64_t{0}, count, [&](std::int64_t taken) { return run_work(i, taken) >= left; });
+      std::int64_t taken = 0;
+      while (run_work(i, taken) < left) ++taken;
+      return i + taken;
     }
     left -= run_work(i, count);
   }

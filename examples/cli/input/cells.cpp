@@ -1,0 +1,116 @@
+#include "input/cells.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+
+namespace cli {
+namespace {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> marks{"", "na", "nan", "null", "n/a", "#n/a", "<na>"};
+  return cell.size() <= 4 && std::find(marks.begin(), marks.end(), lower_case(cell)) != marks.end();
+}
+
+Cell parse_any_cell(std::string_view cell, char decimal_mark) {
+  if (is_missing(cell)) return {not_a_number, CellKind::missing};
+  const Cell word{not_a_number, CellKind::word};
+  std::string respelt;
+  if (cell.starts_with("\xe2\x88\x92")) cell = respelt.append(1, '-').append(cell.substr(3));  // the typographic minus
+  if (decimal_mark != '.') {
+    if (cell.find('.') != std::string_view::npos) return word;
+    respelt = std::string(cell);
+    std::replace(respelt.begin(), respelt.end(), decimal_mark, '.');
+    cell = respelt;
+  }
+  if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
+
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error == std::errc::invalid_argument || end != cell.data() + cell.size()) return word;
+  if (error == std::errc::result_out_of_range) value = std::strtod(std::string(cell).c_str(), nullptr);
+  if (std::isnan(value)) return {not_a_number, CellKind::missing};
+  if (cell.find('.') != std::string_view::npos) return {value, CellKind::decimal};
+  const bool is_huge = std::abs(value) >= 0x1p53 && std::all_of(cell.begin() + 1, cell.end(), is_digit);
+  return {value, is_huge ? CellKind::huge_integer : CellKind::integer};
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view word) {
+  std::string lower(word);
+  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return lower;
+}
+
+Cell parse_cell(std::string_view cell, char decimal_mark) {
+  // Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly.
+  static constexpr std::array<double, 16> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  if (cell.empty() || cell.size() >= powers.size()) return parse_any_cell(cell, decimal_mark);
+  const bool is_negative = cell.front() == '-';
+  const char* const first = cell.data() + (is_negative ? 1 : 0);
+  const char* const end = cell.data() + cell.size();
+  const char* at = first;
+  std::int64_t digits = 0;
+  for (; at != end && is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
+  const char* const mark = at;
+  if (at != end && *at == decimal_mark) {
+    for (++at; at != end && is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
+  }
+  if (at != end || mark == first) return parse_any_cell(cell, decimal_mark);
+  const double value = static_cast<double>(digits) / powers[mark == end ? 0 : end - mark - 1];
+  return {is_negative ? -value : value, mark == end ? CellKind::integer : CellKind::decimal};
+}
+
+bool is_number(std::string_view cell) { return parse_cell(cell, '.').is_number() || parse_cell(cell, ',').is_number(); }
+
+bool has_leading_zero(std::string_view cell) {
+  return cell.size() > 1 && cell[0] == '0' && std::all_of(cell.begin(), cell.end(), is_digit);
+}
+
+bool may_group_thousands(std::string_view cell) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  const std::size_t comma = cell.find(',');
+  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0' &&
+         std::count_if(cell.begin(), cell.end(), is_digit) + 1 == std::ssize(cell);
+}
+
+std::string loose_spelling(std::string_view word) {
+  std::string loose;
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(word[i]); };
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    if (byte(i) == 0xef && i + 2 < word.size() && (byte(i + 1) & 0xfe) == 0xbc) {  // full-width ASCII
+      loose += static_cast<char>(' ' + (byte(i + 1) & 1) * 64 + (byte(i + 2) & 63));
+      i += 2;
+    } else if ((byte(i) >= 0xc3 && byte(i) <= 0xc5) || byte(i) == 0xcc) {  // an accented letter, or a combining accent
+      if (byte(i++) == 0xcc && !loose.empty()) loose.pop_back();
+      loose += '?';
+    } else {
+      loose += word[i];
+    }
+  }
+  if (loose.ends_with('.')) loose.pop_back();
+  return lower_case(loose);
+}
+
+bool is_dressed_number(std::string_view cell) {
+  const std::string_view before_unit = cell.substr(0, cell.find_last_of("0123456789") + 1);
+  if (is_number(before_unit)) return true;
+  std::string bare;
+  for (const char letter : cell) {
+    const bool is_dress =
+        static_cast<signed char>(letter) < 0 || std::string_view("%$,.' ()").find(letter) != std::string_view::npos;
+    if (!is_dress) bare += letter;
+  }
+  return parse_cell(bare, '.').is_number();
+}
+
+}  // namespace cli

@@ -1,0 +1,44 @@
+// What one cell holds: a number, nothing, or a word.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace cli {
+
+enum class CellKind : std::uint8_t {
+  integer,  ///< A number without a decimal mark.
+  decimal,
+  huge_integer,  ///< Past 2^53, where doubles skip integers.
+  missing,
+  word,
+};
+
+struct Cell {
+  double value;  ///< Correctly rounded, or NaN if it is no number.
+  CellKind kind;
+
+  [[nodiscard]] bool is_number() const { return kind < CellKind::missing; }
+};
+
+Cell parse_cell(std::string_view cell, char decimal_mark);
+
+/// With either decimal mark.
+bool is_number(std::string_view cell);
+
+/// Like 007, which is an id and no measurement.
+bool has_leading_zero(std::string_view cell);
+
+/// Like 1,234, whose comma may group thousands or mark decimals.
+bool may_group_thousands(std::string_view cell);
+
+/// A word that would be a number without its unit or grouping, as 12%, 3.5 mm, $5 or 1,234.5 would.
+bool is_dressed_number(std::string_view cell);
+
+/// The same for words that differ only in case, accents, letter width or a final full stop.
+std::string loose_spelling(std::string_view word);
+
+std::string lower_case(std::string_view word);
+
+}  // namespace cli

@@ -1,0 +1,10 @@
+// TSV, CSV and GCT.
+#pragma once
+
+#include "input/sheet.hpp"
+
+namespace cli {
+
+Sheet parse_delimited(std::string content, const std::string& file, std::size_t memory, Messages& messages);
+
+}  // namespace cli

@@ -1,0 +1,56 @@
+// Splits text into records and their cells, with quotes as in RFC 4180.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cli {
+
+/// Where a record begins.
+struct Position {
+  std::size_t offset = 0;
+  std::size_t line = 1;
+};
+
+using Cells = std::vector<std::string_view>;
+
+class RecordReader {
+ public:
+  /// With a space as the delimiter, any run of spaces separates two cells.
+  RecordReader(std::string_view text, char delimiter, std::string file, Position start = {})
+      : text_(text), delimiter_(delimiter), file_(std::move(file)), next_(start) {}
+
+  /// Moves to the next record that has a cell with something in it.
+  bool next();
+
+  /// Without quotes and padding. Valid until the next record.
+  [[nodiscard]] const Cells& cells() const { return cells_; }
+  [[nodiscard]] Position position() const { return current_; }
+  [[nodiscard]] Position next_position() const { return next_; }
+  /// Whether the line begins with '#' outside quotes.
+  [[nodiscard]] bool has_hash() const { return has_hash_; }
+  /// The start of a message about a cell, counted from 0.
+  [[nodiscard]] std::string place_of(std::size_t cell) const;
+
+ private:
+  void split_plain(std::string_view line);
+  void split_quoted();
+  std::string_view read_quoted(std::size_t& at);
+
+  std::string_view text_;
+  char delimiter_;
+  std::string file_;
+  Position current_;
+  Position next_;
+  bool has_hash_ = false;
+  Cells cells_;
+  std::deque<std::string> unescaped_;
+};
+
+/// Cells up to the last that is not empty.
+std::size_t used_width(const Cells& cells);
+std::size_t count_filled(const Cells& cells);
+
+}  // namespace cli

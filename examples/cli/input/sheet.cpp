@@ -1,0 +1,24 @@
+#include "input/sheet.hpp"
+
+#include "input/delimited.hpp"
+#include "input/npy.hpp"
+#include "input/source.hpp"
+
+namespace cli {
+
+std::vector<std::string> Sheet::cells_of(std::size_t row) const {
+  RecordReader reader(content, layout.delimiter, file, positions[row]);
+  reader.next();
+  return {reader.cells().begin() + static_cast<std::ptrdiff_t>(layout.margin), reader.cells().end()};
+}
+
+Sheet parse_sheet(std::string bytes, const std::string& file, std::size_t memory, Messages& messages) {
+  if (is_npy(bytes)) return parse_npy(bytes, file, memory, messages);
+  return parse_delimited(decode_text(std::move(bytes), file), file, memory, messages);
+}
+
+Sheet read_sheet(const std::string& path, std::size_t memory, Messages& messages) {
+  return parse_sheet(read_bytes(path, memory), file_name(path), memory, messages);
+}
+
+}  // namespace cli

@@ -1,0 +1,25 @@
+// The tables and lists that the arguments name: read, joined and filtered.
+#pragma once
+
+#include "arguments.hpp"
+
+#include <utility>
+
+namespace cli {
+
+struct Inputs {
+  Table x;
+  std::optional<Table> against;  ///< On the same objects as x, in the same order.
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+
+  [[nodiscard]] const Table& y() const { return against ? *against : x; }
+  [[nodiscard]] std::size_t bytes() const {
+    return sizeof(double) * (x.values.size() + (against ? against->values.size() : 0));
+  }
+  /// Tells apart the inputs of ranks that read different files under one name.
+  [[nodiscard]] std::size_t fingerprint() const;
+};
+
+Inputs read_inputs(const Arguments& arguments, Messages& messages);
+
+}  // namespace cli

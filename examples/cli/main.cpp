@@ -1,0 +1,40 @@
+#include "commands.hpp"
+
+#include <ccc/policy.hpp>
+
+#include <csignal>
+#include <iostream>
+
+namespace {
+
+int report(std::string_view message, int status, std::string_view advice = "") {
+  if (message.starts_with("ccc: ")) message.remove_prefix(5);
+  std::cerr << cli::text("ccc: error: ", message, advice, '\n');
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // A closed pipe and a file-size limit then show as failed writes.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::optional<cli::Cluster> cluster;  // outlives the message, since a launcher stops all ranks once one exits
+  try {
+    cluster.emplace(argc, argv);
+    std::optional<cli::Arguments> arguments;
+    cluster->together([&] { arguments = cli::parse_arguments(argc, argv, cluster->rank() == 0); });
+    if (arguments) cli::run_command(*arguments, *cluster);
+    return 0;
+  } catch (const cli::QuietExit& exit) {
+    return exit.status;
+  } catch (const cli::UsageError& error) {
+    return report(error.what(), 2, "\nSee 'ccc --help'.");
+  } catch (const ccc::OverBudget& error) {
+    return report(error.what(), 1, ". See --memory, --most-variable and --top.");
+  } catch (const std::bad_alloc&) {
+    return report("out of memory. Give --memory a size that this machine has, or take fewer features.", 1);
+  } catch (const std::exception& error) {
+    return report(error.what(), 1);
+  }
+}

@@ -1,0 +1,58 @@
+#include "output/format.hpp"
+
+#include "input/cells.hpp"
+#include "input/npy.hpp"
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+namespace cli {
+namespace {
+
+template <class Number>
+void append(std::string& line, Number value) {
+  if (std::isnan(value)) {
+    line += "NA";
+    return;
+  }
+  std::array<char, 32> digits{};
+  line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
+}
+
+std::string as_cell(std::string name) {
+  if (name.find_first_of("=+-@\t\r") == 0 && parse_cell(name, '.').kind != CellKind::integer &&
+      parse_cell(name, '.').kind != CellKind::decimal) {
+    name.insert(0, 1, '\'');
+  }
+  if (name.find_first_of("\t\r\n\"") == std::string::npos && !name.starts_with('#')) return name;
+  std::string quoted = "\"";
+  for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+}  // namespace
+
+void append_number(std::string& line, double value) { append(line, value); }
+void append_number(std::string& line, float value) { append(line, value); }
+void append_number(std::string& line, std::int32_t value) { append(line, value); }
+
+std::vector<std::string> as_cells(const std::vector<std::string>& names) {
+  std::vector<std::string> cells;
+  cells.reserve(names.size());
+  for (const std::string& name : names) cells.push_back(as_cell(name));
+  return cells;
+}
+
+std::string npy_header(const std::vector<std::int64_t>& shape, bool is_float32) {
+  std::string header = text("{'descr': '", std::endian::native == std::endian::little ? '<' : '>',
+                            is_float32 ? "f4" : "f8", "', 'fortran_order': False, 'shape': (");
+  for (const std::int64_t extent : shape) header += text(extent, ", ");
+  header += "), }";
+  constexpr char length = 118;  // so that the data begins at byte 128
+  header.resize(length - 1, ' ');
+  return text(npy_magic, '\1', '\0', length, '\0', header, '\n');
+}
+
+}  // namespace cli

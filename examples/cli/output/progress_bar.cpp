@@ -1,0 +1,24 @@
+#include "output/progress_bar.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace cli {
+
+ProgressBar::~ProgressBar() {
+  if (is_drawn_) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::update(double fraction) {
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  if (!is_shown_ || seconds < 0.3 || fraction <= 0) return;
+  constexpr int width = 30;
+  std::string bar(static_cast<std::size_t>(fraction * width), '#');
+  bar.resize(width, '.');
+  const auto left = static_cast<long>(std::min(1e9, seconds * (1 - fraction) / fraction + 0.5));
+  std::fprintf(stderr, "\r%s [%s] %3.0f%%, %ld:%02ld:%02ld left\033[K", task_.c_str(), bar.c_str(), 100 * fraction,
+               left / 3600, left / 60 % 60, left % 60);
+  is_drawn_ = true;
+}
+
+}  // namespace cli

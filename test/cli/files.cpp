@@ -1,0 +1,41 @@
+#include "shell.hpp"
+
+TEST_CASE("files that cannot be read") {
+  const Shell shell;
+  shell.write("book.xlsx", "PK\3\4 and so on");
+  shell.check_fails("ccc pairs book.xlsx", 1, "Save the sheet as CSV");
+  shell.check_fails("ccc pairs absent.tsv", 1, "cannot read absent.tsv: No such file");
+  shell.check_fails("ccc pairs .", 1, "Is a directory");
+  shell.check_fails("gzip < genes.tsv | head -c 50000 > cut.gz; ccc pairs cut.gz", 1, "the gzip data is truncated");
+  shell.check_fails("yes 'a,1,2' | gzip -1 | ccc pairs - --memory 20M", 1, "more than the 20971520 bytes");
+  shell.check_fails("ccc pairs - < /dev/zero", 1, "line 1, column 1: the line is past the limit of 256 MiB");
+}
+
+TEST_CASE("a failed or killed run leaves no file, and harms no older one") {
+  const Shell shell;
+  shell.write("old.tsv", "older");
+  shell.output("mkfifo slow");
+  const auto before = shell.files();
+  for (const char* command :
+       {"pairs genes.tsv -o old.tsv", "pairs genes.tsv -o new.tsv.gz", "matrix genes.tsv -o new.npy"}) {
+    shell.check_fails(std::string("ulimit -f 100; ccc ") + command, 1, "File too large");
+  }
+  // The output is open by the time that the program opens its input, which the shell waits for.
+  for (const char* signal : {"TERM", "KILL"}) {
+    CHECK(shell.run(std::string("\"$CCC\" pairs slow -o old.tsv & exec 3> slow; kill -") + signal + " $!; wait $!")
+              .status > 128);
+  }
+  shell.check_fails("ccc pairs genes.tsv -o /dev/full", 1, "No space left");
+  shell.check_fails("ccc pairs genes.tsv -o absent/out.tsv", 1, "cannot write absent/out.tsv");
+  CHECK(shell.files() == before);
+  CHECK(shell.read("old.tsv") == "older");
+  CHECK(
+      shell.output("chmod 600 old.tsv; ln -s old.tsv link; ccc pairs genes.tsv --top 1 -o link; stat -c %a old.tsv") ==
+      "600\n");
+  CHECK(shell.read("old.tsv").starts_with("x\ty\t"));
+}
+
+TEST_CASE("a closed pipe ends quietly") {
+  const Outcome outcome = Shell().run("(ccc pairs genes.tsv --quiet; echo $? >&2) | head -1");
+  CHECK((outcome.out == "x\ty\tccc\tn\tk_x\tk_y\n" && outcome.err == "0\n"));
+}

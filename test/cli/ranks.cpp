@@ -1,0 +1,48 @@
+#include "shell.hpp"
+
+namespace {
+
+/// MPI keeps memory until exit, which is no leak of ours.
+std::string on_ranks(int ranks) {
+  return "ASAN_OPTIONS=detect_leaks=0 OMP_NUM_THREADS=1 \"$MPIEXEC\" -n " + std::to_string(ranks) + " \"$CCC\" ";
+}
+
+}  // namespace
+
+TEST_CASE("1, 2 and 3 ranks write the bytes of one process") {
+  const Shell shell;
+  for (const std::string command :
+       {"pairs samples.tsv --permutations 99 --with spearman",
+        "pairs genes.tsv --neighbors 2 --top 300 --permutations 99",
+        "pairs genes.tsv --most-variable 30 --against samples.tsv --permutations 199 --fdr 0.2",
+        "pairs genes.tsv --most-variable 2", "matrix genes.tsv -o m.npy && cat m.npy m.names.txt && rm m.*",
+        "matrix samples.tsv -o m.tsv && cat m.tsv && rm m.tsv"}) {
+    const Outcome alone = shell.run("ccc " + command);
+    REQUIRE((alone.status == 0 && split(alone.out, '\n').size() > 1));
+    for (const int ranks : {1, 2, 3})
+      CHECK_MESSAGE((shell.output(on_ranks(ranks) + command) == alone.out), ranks, " ranks: ", command);
+  }
+}
+
+TEST_CASE("an error on any rank ends all, with one message") {
+  const Shell shell;
+  const std::string one_more = " : -n 1 \"$CCC\" ";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {on_ranks(3) + "pairs absent.tsv", "cannot read absent.tsv"},
+      {on_ranks(3) + "pairs genes.tsv --top 0", "--top takes"},
+      {on_ranks(3) + "pairs genes.tsv -o /dev/full", "No space left"},
+      {on_ranks(2) + "pairs genes.tsv -o out.tsv" + one_more + "pairs absent.tsv", "cannot read absent.tsv"},
+      {on_ranks(2) + "pairs genes.tsv -o out.tsv" + one_more + "pairs samples.tsv",
+       "ranks 0 and 2 read different data"},
+      // The others would compute for hours.
+      {on_ranks(2) + "pairs genes.tsv --permutations 100000000 --top 1" + one_more +
+           "pairs genes.tsv --permutations 100000000 --top 1 --memory 2M",
+       "bytes, and"}};
+  for (const auto& [script, phrase] : cases) {
+    const Outcome outcome = shell.run(script);
+    CAPTURE(outcome.err);
+    CHECK((outcome.status != 0 && has(outcome.err, phrase)));
+    CHECK(outcome.err.find("ccc: error") == outcome.err.rfind("ccc: error"));
+  }
+  CHECK(shell.run("test -e out.tsv").status == 1);
+}
