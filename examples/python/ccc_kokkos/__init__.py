@@ -1,0 +1,13 @@
+"""The Clustermatch Correlation Coefficient: exact, and fast on CPUs and GPUs."""
+
+from . import _core, _runner
+from ._coef import adjusted_rand_index, ccc
+from ._frames import matrix, pairs
+from ._plot import plot_pair
+
+__all__ = ["adjusted_rand_index", "ccc", "info", "matrix", "pairs", "plot_pair"]
+
+
+def info() -> dict[str, str]:
+    """Return the version, the Kokkos back end and the counting path."""
+    return _runner.run(lambda _: _core.info())

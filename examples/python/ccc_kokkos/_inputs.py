@@ -1,0 +1,150 @@
+"""From lists, arrays and frames to matrices that the library can read in place."""
+
+from __future__ import annotations
+
+import numbers
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass
+class Column:
+    """One feature. Categories are codes, and NaN is missing."""
+
+    values: NDArray[Any]
+    categories: Sequence[Any] | None = None
+
+
+@dataclass
+class FeatureSet:
+    matrices: list[tuple[NDArray[Any], bool]]  # each with whether it is categorical
+    places: list[int]  # where their rows belong, if not in turn
+    size: int
+    objects: int
+
+    def is_categorical(self) -> NDArray[np.bool_]:
+        kinds = np.concatenate([np.full(len(values), is_categorical) for values, is_categorical in self.matrices])
+        return kinds[np.argsort(self.places)] if self.places else kinds
+
+    def first_gap(self) -> tuple[int, int] | None:
+        """The feature and object of the first missing value."""
+        gaps, start = [], 0
+        for values, _ in self.matrices:
+            if values.dtype.kind == "f" and len(found := np.argwhere(np.isnan(values))):
+                row = start + int(found[0, 0])
+                gaps.append((self.places[row] if self.places else row, int(found[0, 1])))
+            start += len(values)
+        return min(gaps, default=None)
+
+
+def is_pandas(value: object, kind: str) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, getattr(pandas, kind))
+
+
+def _is_missing(values: Any) -> NDArray[np.bool_]:
+    if isinstance(values, np.ma.MaskedArray):
+        return np.ma.getmaskarray(values) | _is_missing(values.data)
+    if (pandas := sys.modules.get("pandas")) is not None:
+        return np.asarray(pandas.isna(values), dtype=bool)
+    return np.array([value is None or value != value for value in values], dtype=bool)
+
+
+def _codes(present: NDArray[Any], missing: NDArray[np.bool_]) -> tuple[NDArray[np.float64], list[Any]]:
+    """Codes that ascend with the values, where those can be ordered."""
+    codes = np.full(len(missing), np.nan)
+    try:
+        distinct, codes[~missing] = np.unique(present, return_inverse=True)
+    except TypeError:
+        seen: dict[Any, int] = {}
+        codes[~missing] = [seen.setdefault(value, len(seen)) for value in present]
+        return codes, list(seen)
+    return codes, list(distinct)
+
+
+def _is_native(values: Any) -> bool:
+    """Whether the library can rank this dtype as it is."""
+    plain = isinstance(values, np.ndarray) and not isinstance(values, np.ma.MaskedArray)
+    return plain and values.dtype.kind in "fiu" and values.dtype.itemsize <= 8
+
+
+def _readable(values: NDArray[Any]) -> NDArray[Any]:
+    """The array itself, unless its byte order, alignment, direction or half precision calls for a copy."""
+    dtype = values.dtype
+    if dtype.kind == "f" and dtype.itemsize == 2:
+        return values.astype(np.float32)
+    if (
+        dtype.isnative
+        and values.flags.aligned
+        and all(step >= 0 and step % dtype.itemsize == 0 for step in values.strides)
+    ):
+        return values
+    return values.astype(dtype.newbyteorder("="), order="C")
+
+
+def as_array(values: Any) -> Any:
+    """A NumPy or pandas array, or a DataFrame."""
+    if isinstance(values, np.ma.MaskedArray) or is_pandas(values, "DataFrame") or is_pandas(values, "Categorical"):
+        return values
+    if isinstance(values, np.ndarray):
+        return np.asarray(values)
+    if is_pandas(values, "Series") or is_pandas(values, "Index"):
+        return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
+    if hasattr(values, "isna"):
+        return values
+    array = np.asarray(values)
+    if array.ndim == 0:
+        raise TypeError(f"expected an array, a list or a DataFrame, not {type(values).__name__}")
+    if array.dtype.kind in "OU" and isinstance(values, list | tuple):
+        # NumPy turns None among numbers into objects, and NaN among words into a word.
+        array = np.array(values, dtype=object)
+        if all(
+            value is None or (isinstance(value, numbers.Real) and not isinstance(value, bool)) for value in array.flat
+        ):
+            return array.astype(np.float64)
+    return array
+
+
+def as_column(values: Any) -> Column:
+    """`values` is one-dimensional, and comes from as_array."""
+    if _is_native(values):
+        return Column(_readable(values))
+    if values.dtype.kind in "cV":
+        raise TypeError(f"values of dtype {values.dtype} have no order, and are no categories")
+    missing = _is_missing(values)
+    present = np.asarray(values[~missing])
+    if values.dtype.kind not in "fiu":
+        return Column(*_codes(present, missing))
+    if present.dtype.itemsize > 8 or (values.dtype.kind != "f" and np.any(np.abs(present.astype(float)) >= 2**53)):
+        return Column(_codes(present, missing)[0])  # ranks stand in for values that a double would round
+    filled = np.full(len(missing), np.nan)
+    filled[~missing] = present
+    return Column(filled)
+
+
+def from_columns(columns: list[Column], objects: int) -> FeatureSet:
+    if len(columns) == 1:
+        return FeatureSet([(columns[0].values[np.newaxis], columns[0].categories is not None)], [], 1, objects)
+    groups: dict[tuple[np.dtype[Any], bool], list[int]] = {}
+    for place, column in enumerate(columns):
+        groups.setdefault((column.values.dtype, column.categories is not None), []).append(place)
+    matrices = [(np.stack([columns[place].values for place in group]), key[1]) for key, group in groups.items()]
+    places = [place for group in groups.values() for place in group]
+    return FeatureSet(matrices or [(np.empty((0, objects)), False)], places, len(columns), objects)
+
+
+def as_features(table: Any) -> FeatureSet:
+    """A 2-D array has its features in rows, and a DataFrame has them in columns."""
+    if is_pandas(table, "DataFrame"):
+        dtypes = set(table.dtypes)
+        if len(dtypes) != 1 or not all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in dtypes):
+            return from_columns([as_column(as_array(column)) for _, column in table.items()], len(table))
+        table = table.to_numpy().T
+    if _is_native(table):
+        return FeatureSet([(_readable(table), False)], [], *table.shape)
+    return from_columns([as_column(row) for row in table], table.shape[1])

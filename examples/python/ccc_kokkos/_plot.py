@@ -1,0 +1,55 @@
+"""A scatter plot of one pair, with the cuts behind its coefficient."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core, _runner
+from ._arguments import K, cluster_counts
+from ._inputs import as_array, as_column, is_pandas
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter: Any) -> Axes:
+    """Draw x against y with the winning cut lines. Two Series are joined on their index.
+
+    Further keywords go to Axes.scatter.
+    """
+    if is_pandas(x, "Series") and is_pandas(y, "Series"):
+        x, y = x.align(y, join="inner")
+    arrays = [as_array(x), as_array(y)]
+    if any(array.ndim != 1 for array in arrays):
+        raise ValueError("x and y must each have 1 dimension")
+    columns = [as_column(array) for array in arrays]
+    values = [column.values.astype(np.float64) for column in columns]
+    categorical = [axis for axis, column in enumerate(columns) if column.categories is not None]
+    counts = cluster_counts(k)
+    coefficient, k_x, k_y, *cuts = _runner.run(
+        lambda _: _core.explain(values[0].tolist(), values[1].tolist(), categorical, counts)
+    )
+
+    if ax is None:
+        try:
+            import matplotlib.pyplot as plt
+        except ImportError as error:
+            raise ImportError("plot_pair needs matplotlib: pip install matplotlib") from error
+        ax = plt.gca()
+    complete = ~(np.isnan(values[0]) | np.isnan(values[1]))
+    shown = [np.array(side[complete]) for side in values]
+    jitter = np.random.default_rng(0)
+    for side, (axis, draw_line) in enumerate(((ax.xaxis, ax.axvline), (ax.yaxis, ax.axhline))):
+        if (categories := columns[side].categories) is not None:
+            axis.set_ticks(range(len(categories)), [str(category) for category in categories])
+            shown[side] += jitter.uniform(-0.25, 0.25, len(shown[side]))
+        for cut in cuts[side]:
+            above = shown[side][shown[side] > cut].min()
+            draw_line((cut + above) / 2, color="tab:red", linewidth=1, linestyle="--")
+        name = getattr((x, y)[side], "name", None)
+        axis.set_label_text("xy"[side] if name is None else str(name))
+    ax.scatter(shown[0], shown[1], **({"s": 16, "alpha": 0.7} | scatter))
+    ax.set_title("CCC is undefined" if np.isnan(coefficient) else f"CCC = {coefficient:.3f} at k = {k_x} and {k_y}")
+    return ax

@@ -1,0 +1,112 @@
+"""Runs every call on one thread, which owns Kokkos. The caller only waits, and so stays open to Ctrl-C."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from . import _core
+
+T = TypeVar("T")
+Progress: TypeAlias = bool | Callable[[float], object]
+
+
+class _Task(Generic[T]):
+    result: T
+
+    def __init__(self, work: Callable[[_core.Control], T]) -> None:
+        self.work = work
+        self.control = _core.Control()
+        self.error: Exception | None = None
+        self.pending = threading.Lock()
+        self.pending.acquire()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.tasks: queue.SimpleQueue[_Task[Any] | None] = queue.SimpleQueue()
+        self.current: _core.Control | None = None
+        self.refusal: str | None = None
+        self.thread = threading.Thread(target=self._serve, name="ccc_kokkos", daemon=True)
+        self.thread.start()
+        atexit.register(self._stop)
+
+    def _serve(self) -> None:
+        try:
+            _core.start()
+        except Exception as error:
+            self.refusal = f"Kokkos could not start: {error}"
+            return
+        while (task := self.tasks.get()) is not None and self.refusal is None:
+            self.current = task.control
+            try:
+                task.result = task.work(task.control)
+            except Exception as error:
+                task.error = error
+            task.pending.release()
+            del task  # or its arrays would live until the next call
+        _core.stop()
+
+    def _stop(self) -> None:
+        self.refusal = "ccc_kokkos has shut down, since the interpreter is exiting"
+        if self.current is not None:
+            self.current.cancel()
+        self.tasks.put(None)
+        self.thread.join()
+
+
+_worker: _Worker | None = None
+_starting = threading.Lock()
+
+
+def _after_fork() -> None:
+    global _starting
+    _starting = threading.Lock()
+    if _worker is not None:
+        _worker.refusal = (
+            "ccc_kokkos was used before this process was forked, and threads and GPUs do not survive a fork. "
+            'Use multiprocessing.get_context("spawn"), or threads.'
+        )
+
+
+os.register_at_fork(after_in_child=_after_fork)
+
+
+def _print_progress(started: float) -> Callable[[float], None]:
+    def show(fraction: float) -> None:
+        left = f", {(time.monotonic() - started) * (1 - fraction) / fraction:.0f} s left" if 0 < fraction < 1 else ""
+        print(f"\rccc: {fraction:4.0%}{left:<16}", end="\n" if fraction == 1 else "", file=sys.stderr, flush=True)
+
+    return show
+
+
+def run(work: Callable[[_core.Control], T], progress: Progress = False) -> T:
+    global _worker
+    if progress is True:
+        progress = _print_progress(time.monotonic())
+    elif progress and not callable(progress):
+        raise TypeError(f"progress must be a bool or a callable, not {type(progress).__name__}")
+    with _starting:
+        worker = _worker = _worker or _Worker()
+    task = _Task(work)
+    try:
+        worker.tasks.put(task)
+        while worker.refusal is None and not task.pending.acquire(timeout=0.1):
+            if progress and (fraction := task.control.fraction()) < 1:
+                progress(fraction)
+    except BaseException:
+        task.control.cancel()
+        raise
+    if worker.refusal is not None:
+        raise RuntimeError(worker.refusal)
+    if task.error is not None:
+        raise task.error
+    if progress:
+        progress(1.0)
+    return task.result

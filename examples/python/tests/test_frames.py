@@ -1,0 +1,72 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from scipy.spatial.distance import squareform
+from scipy.stats import false_discovery_control
+
+from ccc_kokkos import ccc, matrix, pairs, plot_pair
+
+ROOT = Path(__file__).parents[3]
+GENES = pd.read_csv(ROOT / "examples/data/all_top400.tsv", sep="\t", index_col=0).T
+SAMPLES = pd.read_csv(ROOT / "examples/data/all_samples.tsv", sep="\t", dtype={"sample": str}).set_index("sample")
+
+
+def test_matrix_is_labelled_like_corr():
+    frame = GENES.iloc[:, :6].assign(flat=1.0, sex=SAMPLES["sex"])
+    result = matrix(frame)
+    assert list(result.index) == list(result.columns) == list(frame.columns)
+    np.testing.assert_array_equal(np.diag(result), [1] * 6 + [np.nan, 1])
+    np.testing.assert_array_equal(squareform(result, checks=False), ccc(frame))
+    pd.testing.assert_frame_equal(result, result.T)
+    pd.testing.assert_frame_equal(matrix(frame, frame[::-1]), result)
+    assert matrix(frame[["sex"]]).to_numpy().tolist() == [[1]]
+
+
+def test_against_joins_on_the_index_and_matches_the_reference():
+    expected = pd.read_csv(
+        ROOT / "test/data/expected_all_top400_against_samples.tsv",
+        sep="\t",
+        converters={"ccc": lambda cell: float(cell.replace("NA", "nan"))},
+    )
+    both = expected.merge(pairs(GENES, SAMPLES.sample(frac=1, random_state=0)), on=["x", "y"], suffixes=("", "_ours"))
+    assert len(both) == len(expected)
+    np.testing.assert_array_equal(both[["ccc", "n"]], both[["ccc_ours", "n_ours"]])
+    with pytest.warns(UserWarning, match="100 index labels are shared"):
+        assert set(pairs(GENES, SAMPLES["BT"][:100])["n"]) == {100}
+    with pytest.raises(ValueError, match="0 index labels are shared"):
+        pairs(GENES, SAMPLES.reset_index())
+    with pytest.raises(ValueError, match="feature 'diagnosis' has a missing value at object"):
+        pairs(GENES, SAMPLES, missing="error")
+
+
+def test_selections_equal_filtering_every_pair():
+    frame = GENES.iloc[:, :60]
+    every = pairs(frame, permutations=999)
+    assert list(every.columns) == ["x", "y", "ccc", "n", "k_x", "k_y", "p", "q"]
+    np.testing.assert_allclose(every["q"], false_discovery_control(every["p"]), rtol=1e-14)
+    ranked = every.sort_values("ccc", ascending=False, kind="stable")
+    nearest = {ranked[(ranked["x"] == name) | (ranked["y"] == name)].index[0] for name in frame}
+    for options, expected in [
+        ({"top": 7}, ranked[:7]),
+        ({"min": 0.2}, ranked[ranked["ccc"] >= 0.2]),
+        ({"fdr": 0.05}, ranked[ranked["q"] <= 0.05]),
+        ({"neighbors": 1}, ranked[ranked.index.isin(nearest)]),
+    ]:
+        assert 0 < len(expected) < len(every)
+        pd.testing.assert_frame_equal(
+            pairs(frame, permutations=999, **options), expected.reset_index(drop=True), check_exact=True
+        )
+    assert pairs(frame, min=1).empty
+
+
+def test_plot_pair_draws_the_winning_cuts():
+    x = pd.Series(np.arange(100), name="dose")
+    ax = plot_pair(x, (x - 49.5) ** 2, ax=Figure().subplots())
+    vertical = [line.get_xdata()[0] for line in ax.lines if line.get_xdata()[0] == line.get_xdata()[1]]
+    assert vertical == [9.5 + 10 * i for i in range(9)]
+    assert (len(ax.lines), ax.get_xlabel(), ax.get_title()) == (9 + 4, "dose", "CCC = 0.593 at k = 10 and 5")
+    ax = plot_pair(SAMPLES["sex"], GENES["41214_at"], ax=Figure().subplots())
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["F", "M"]
