@@ -1,0 +1,3 @@
+#include <Kokkos_Core.hpp>
+
+int main() { const Kokkos::ScopeGuard kokkos; }
