@@ -50,6 +50,7 @@ def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter:
             draw_line((cut + above) / 2, color="tab:red", linewidth=1, linestyle="--")
         name = getattr((x, y)[side], "name", None)
         axis.set_label_text("xy"[side] if name is None else str(name))
-    ax.scatter(shown[0], shown[1], **({"s": 16, "alpha": 0.7} | scatter))
+    scatter = {"s": 16, "alpha": 0.7, **scatter}
+    ax.scatter(shown[0], shown[1], **scatter)
     ax.set_title("CCC is undefined" if np.isnan(coefficient) else f"CCC = {coefficient:.3f} at k = {k_x} and {k_y}")
     return ax

@@ -1,0 +1,57 @@
+# Steps on Kokkos 5.2, from Debian sid's packages. They are unpacked into a folder, and never installed.
+sid=$work/sid
+kokkos_include=$sid/usr/include/kokkos
+
+unpack_current_kokkos() {
+  local mirror state=$work/sid-apt package
+  mirror=$(apt-get indextargets --format '$(REPO_URI) $(RELEASE)' | awk '$2 == "bookworm" && !seen++ { print $1 }')
+  mkdir -p "$state"/{lists/partial,cache/archives/partial,parts}
+  cd "$state"
+  touch status
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror sid main" >sources.list
+  local private=(-qq "-oDir::Etc::SourceList=$state/sources.list" "-oDir::Etc::SourceParts=$state/parts"
+    "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state/cache")
+  apt-get "${private[@]}" update --error-on=any
+  apt-get "${private[@]}" download libkokkos-dev libkokkos5.2 libc6 libstdc++6 libgcc-s1 libgomp1 2>&1
+  for package in *.deb; do dpkg-deb --extract "$package" "$sid"; done
+  grep 'define KOKKOS_VERSION ' "$kokkos_include/KokkosCore_config.h"
+}
+
+# The flags and the one source file of the whole library suite, as the test preset made it.
+suite() {
+  local doctest
+  doctest=$(sed -n 's|^doctest_DIR:PATH=\(.*\)/lib/.*|\1|p' build/test/CMakeCache.txt)/include
+  [[ $doctest == /usr/include ]] || echo -isystem "$doctest"
+  echo -std=c++20 -Iinclude -isystem "$kokkos_include" "-DCCC_SOURCE_DIR=\"$root\"" \
+    build/test/test/CMakeFiles/ccc_tests.dir/Unity/unity_0_cxx.cxx
+}
+
+# The package's CMake files are broken, and it needs sid's C library, so this links and runs it by hand.
+current_kokkos() {
+  local lib=$sid/usr/lib/x86_64-linux-gnu
+  g++ -O2 -fopenmp -Wall -Wextra -Werror $(suite) test/main.cpp test/oracle.cpp "$lib/libkokkoscore.so" \
+    -Wl,--allow-shlib-undefined -o "$work/tests_on_current"
+  "$lib/ld-linux-x86-64.so.2" --library-path "$lib" "$work/tests_on_current"
+}
+
+# The package is built for OpenMP but ships CUDA's headers, so five generated ones turn it into a CUDA build.
+write_cuda_overlay() {
+  mkdir -p "$1/desul/atomics"
+  sed 's/^#define KOKKOS_ENABLE_OPENMP$/#define KOKKOS_ENABLE_SERIAL\n#define KOKKOS_ENABLE_CUDA\n#define KOKKOS_ARCH_HOPPER\n#define KOKKOS_ARCH_HOPPER90/' \
+    "$kokkos_include/KokkosCore_config.h" >"$1/KokkosCore_config.h"
+  printf '#include <fwd/Kokkos_Fwd_%s.hpp>\n' SERIAL CUDA >"$1/KokkosCore_Config_FwdBackend.hpp"
+  printf '#include <decl/Kokkos_Declare_%s.hpp>\n' SERIAL CUDA >"$1/KokkosCore_Config_DeclareBackend.hpp"
+  echo '#include <setup/Kokkos_Setup_Cuda.hpp>' >"$1/KokkosCore_Config_SetupBackend.hpp"
+  { echo '#define DESUL_ATOMICS_ENABLE_CUDA' && cat "$kokkos_include/desul/atomics/Config.hpp"; } >"$1/desul/atomics/Config.hpp"
+}
+
+# Without -Werror, a host-only call in a kernel would pass.
+cuda() {
+  local nvcc
+  if ! nvcc=$(command -v nvcc); then
+    "$work/venv/bin/pip" install -q 'cuda-toolkit[nvcc,cccl]==13.0.*'
+    nvcc=$(find "$work/venv" -name nvcc -type f)
+  fi
+  write_cuda_overlay "$work/overlay"
+  "$nvcc" -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -isystem "$work/overlay" $(suite) -c -o "$work/cuda.o"
+}
