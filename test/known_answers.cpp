@@ -11,7 +11,7 @@ void check_known(const Column& x, const Column& y, double value, int k_x = -1, i
     INFO(describe(policy));
     const Computed result = compute<Exec>(pair, policy);
     CHECK(same_bits(result.values[0], value));
-    if (k_x >= 0) CHECK(std::pair(result.details[0].k_x, result.details[0].k_y) == std::pair(k_x, k_y));
+    if (k_x >= 0) CHECK((result.details[0].k_x == k_x && result.details[0].k_y == k_y));
   }
 }
 

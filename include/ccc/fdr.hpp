@@ -85,7 +85,7 @@ struct PValueBin {
   KOKKOS_FUNCTION std::int64_t operator()(T p_value) const {
     if (is_nan(p_value)) return unwanted;
     if (p_value <= 0 || p_value > 1) return permutations + 1;
-    const std::int64_t reaching = larger<std::int64_t>(0, reaching_of(p_value, permutations));
+    const auto reaching = larger<std::int64_t>(0, reaching_of(p_value, permutations));
     return static_cast<T>(p_value_of(static_cast<double>(reaching), permutations)) == p_value ? reaching
                                                                                               : permutations + 1;
   }

@@ -49,7 +49,7 @@ struct PairOrder {
     if (!is_triangle) return {index / columns, index % columns};
     // Counted from the end, the rows are triangular numbers. The root is a guess that integers correct.
     const auto from_end = static_cast<double>(pair_count(columns) - 1 - index);
-    std::int64_t x = larger<std::int64_t>(0, columns - 2 - static_cast<std::int64_t>((sqrt(8 * from_end + 1) - 1) / 2));
+    auto x = larger<std::int64_t>(0, columns - 2 - static_cast<std::int64_t>((sqrt(8 * from_end + 1) - 1) / 2));
     while (condensed_row_start(columns, x) > index) --x;
     while (condensed_row_start(columns, x + 1) <= index) ++x;
     return {x, index - condensed_row_start(columns, x) + x + 1};

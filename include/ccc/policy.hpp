@@ -129,6 +129,7 @@ inline constexpr std::int64_t most_block_nulls = 1 << 20;
 inline constexpr std::int64_t largest_dense_table = 1 << 20;
 inline constexpr std::int32_t simd_rows_per_item = 256;
 inline constexpr std::int32_t simd_max_cells = 512;
+inline constexpr double simd_cached_tile_bytes = 6e6;  // past this an object cost three times as much
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache
 inline constexpr std::int64_t tensor_column_tiles = 4096;
 inline constexpr double nanoseconds_between_polls = 2e8;

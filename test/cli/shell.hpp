@@ -48,7 +48,7 @@ class Shell {
 
   Outcome run(const std::string& script) const {  // NOLINT(modernize-use-nodiscard)
     const int status = std::system(
-        ("cd '" + folder_ + "'; ccc() { \"$CCC\" \"$@\"; }; (" + script + ") >.out 2>.err </dev/null").c_str());
+        ("cd '" + folder_ + R"('; ccc() { "$CCC" "$@"; }; ()" + script + ") >.out 2>.err </dev/null").c_str());
     return {WEXITSTATUS(status), read(".out"), read(".err")};
   }
 

@@ -52,8 +52,10 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
   sheet.values.clear();
   sheet.by_row.clear();
   sheet.by_column.assign(columns, {});
-  const std::size_t lines = 1 + std::count(sheet.content.begin(), sheet.content.end(), '\n');
+  std::size_t lines = 1;
+  for (std::size_t at = 0; (at = sheet.content.find('\n', at)) != std::string::npos; ++at) ++lines;
   sheet.values.reserve(std::min({lines * columns, sheet.content.size(), memory / sizeof(double)}));
+  prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double));
 
   Findings findings;
   for (RecordReader reader(sheet.content, layout.delimiter, sheet.file, layout.body); reader.next();) {

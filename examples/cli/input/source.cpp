@@ -4,6 +4,7 @@
 #include "messages.hpp"
 
 #include <iconv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -79,6 +80,13 @@ bool is_ascii(std::string_view bytes) {
 
 std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
+void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{2} << 20;
+  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
+#endif
+}
+
 void check_memory(const std::string& file, std::size_t bytes, std::size_t memory) {
   if (bytes <= memory) return;
   throw DataError(text(file, " needs more than the ", memory,
@@ -98,6 +106,7 @@ std::string read_bytes(const std::string& path, std::size_t memory) {
   if (const std::size_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
     check_memory(file, size, memory);
     bytes.reserve(gzdirect(stream.get()) != 0 ? size : std::min(memory, 4 * size));
+    prefer_huge_pages(bytes.data(), bytes.capacity());
   }
   std::string chunk(chunk_bytes, '\0');
   std::size_t line_start = 0;

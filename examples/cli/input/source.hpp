@@ -18,6 +18,9 @@ std::string read_bytes(const std::string& path, std::size_t memory);
 /// UTF-8 without a byte-order mark, whose lines end in LF or CRLF. Refuses what is not text.
 std::string decode_text(std::string bytes, const std::string& file);
 
+/// Asks for huge pages under a large, untouched block. Small pages' faults cost more than parsing does.
+void prefer_huge_pages(void* data, std::size_t bytes);
+
 /// Throws if `bytes` are more than `memory`.
 void check_memory(const std::string& file, std::size_t bytes, std::size_t memory);
 

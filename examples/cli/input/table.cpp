@@ -3,6 +3,7 @@
 #include "input/cells.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -88,8 +89,9 @@ class TableMaker {
     for (const std::size_t index : columns_) across.push_back(sheet_.layout.header[index]);
     std::vector<std::string> down = sheet_.first_cells;
     for (std::size_t row = 0; !by_row_ && !table_.has_ids && row < down.size(); ++row) down[row] = std::to_string(row);
-    table_.features = std::move(by_row_ ? down : across);
-    table_.objects = std::move(by_row_ ? across : down);
+    table_.features = std::move(across);
+    table_.objects = std::move(down);
+    if (by_row_) table_.features.swap(table_.objects);
     if (columns_.empty())
       throw DataError(sheet_.file +
                       " has one column of names, and no values. Separate cells with tabs, commas or semicolons.");
@@ -191,7 +193,7 @@ class TableMaker {
     std::string word;
     CellAddress at{};
     for (std::size_t object = 0; word.empty(); ++object) {
-      if (table_[feature][object] == table_[feature][object]) continue;
+      if (!std::isnan(table_[feature][object])) continue;
       at = address(feature, object);
       word = sheet_.cells_of(at.row)[at.header_index];
       if (!is_word(word)) word.clear();

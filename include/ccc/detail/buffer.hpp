@@ -21,6 +21,7 @@ class Buffer {
     if (size > 0) {
       bytes_ = Bytes<Memory>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), size * sizeof(T));
     }
+    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_huge_pages(bytes_.data(), size_bytes());
   }
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(bytes_.data()); }

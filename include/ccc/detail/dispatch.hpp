@@ -44,7 +44,9 @@ struct PairShape {
   }
 
   [[nodiscard]] double simd_nanoseconds(int lanes) const {
-    return (0.002 * objects * y_cells + 0.04 * terms + 0.03 * x_cells * y_cells) * std::pow(64.0 / lanes, 0.8);
+    const bool is_cached = static_cast<double>(objects) * y_cells * lanes / 8 < simd_cached_tile_bytes;
+    return ((is_cached ? 0.003 : 0.01) * objects * y_cells + 0.04 * terms + 0.03 * x_cells * y_cells) *
+           std::pow(64.0 / lanes, 0.8);
   }
 };
 
@@ -139,7 +141,11 @@ class Dispatcher {
     const HostGrid& grid = batch.x.grid->host;
     if (is_regular && job.slots.listed == nullptr && run_fast_counting(job, shape, grid)) return;
 
-    if (policy_.scratch == Scratch::global || !shape.fits_local) {
+    // Only the global kernel can do without a table, which on a CPU pays once the table dwarfs the objects.
+    const bool is_sparse = on_host<Exec> && !is_regular && shape.candidates == 1 &&
+                           table_words(shape.x_cells, shape.y_cells) > 2 * std::int64_t{shape.objects};
+    if (policy_.scratch == Scratch::global ||
+        (policy_.scratch == Scratch::automatic && (!shape.fits_local || is_sparse))) {
       run_general<GlobalScratch>(job, shape);
     } else if (is_regular && grid.is_fixed() && shape.objects <= FixedGridPairs<FixedScratch>::max_objects) {
       using Kernel = FixedGridPairs<FixedScratch>;
@@ -188,7 +194,7 @@ class Dispatcher {
       for (const Counting counting : {Counting::avx512, Counting::avx2, Counting::simd128}) {
         const int lanes = simd::lanes_of(counting);
         if (!simd::runs_here(counting) || (counting != Counting::simd128 && job.columns.size <= lanes / 2)) continue;
-        constexpr double packing_in_rows = 8;
+        constexpr double packing_in_rows = 16;
         const double cost = shape.simd_nanoseconds(lanes) * (job.rows.size + packing_in_rows) *
                             static_cast<double>(divide_up(job.columns.size, lanes) * lanes);
         if (cost > shape.portable_nanoseconds() * static_cast<double>(job.items())) return false;

@@ -10,9 +10,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <type_traits>
 
-#if __has_include(<unistd.h>)
+#if __has_include(<sys/mman.h>) && __has_include(<unistd.h>)
+#include <sys/mman.h>
 #include <unistd.h>
 #endif
 
@@ -78,6 +80,14 @@ class Region {
   Region& operator=(const Region&) = delete;
   ~Region() { Kokkos::Profiling::popRegion(); }
 };
+
+/// Sorting and the SIMD tiles jump about in large host blocks, where small pages cost faults and TLB misses.
+inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = 2 * mebibyte;
+  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
+#endif
+}
 
 inline std::size_t free_host_bytes() {
 #ifdef _SC_AVPHYS_PAGES

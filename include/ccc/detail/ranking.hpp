@@ -6,6 +6,7 @@
 #include <ccc/detail/progress.hpp>
 #include <ccc/kernels/rank.hpp>
 
+#include <cmath>
 #include <functional>
 
 namespace ccc::detail {
@@ -47,7 +48,7 @@ std::vector<double> ranks_of_wide_values(const Strided<const T>& values) {
   for (std::int64_t row = 0; row < values.rows; ++row) {
     sorted.clear();
     for (std::int64_t i = 0; i < values.columns; ++i) {
-      if (values(row, i) == values(row, i)) sorted.push_back(values(row, i));
+      if (!std::isnan(values(row, i))) sorted.push_back(values(row, i));
     }
     std::sort(sorted.begin(), sorted.end());
     for (std::int64_t i = 0; i < values.columns; ++i) {

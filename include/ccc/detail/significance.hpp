@@ -188,6 +188,7 @@ class Significance {
     };
     std::sort(lacking.begin(), lacking.end(), [&](auto a, auto b) { return batch_order(a) < batch_order(b); });
     std::vector<Null> nulls;
+    nulls.reserve(lacking.size());
     for (const std::int32_t i : lacking) nulls.push_back(null_with_key(keys[i]));
 
     const std::int64_t length = std::min(permutations_, plan_.null_values);

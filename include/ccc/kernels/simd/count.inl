@@ -168,6 +168,11 @@ CCC_SIMD_INLINE void step_over_cell(const TileTask& task, const Feature& x, std:
     std::uint32_t offsets[most + 16];
     for (std::int32_t i = 0; i < count; ++i) offsets[i] = x.object_at(first + i) * code_bytes;
     for (std::int32_t i = 0; i < 16; ++i) offsets[count + i] = x.present * code_bytes;
+    // Codes that have outgrown the L2 cache are all asked for first, so that their waits overlap.
+    for (std::int32_t i = 0; sizeof(Count) == 4 && i < count; ++i) {
+      for (std::uint32_t line = 0; line < code_bytes; line += 64)
+        __builtin_prefetch(task.scratch + offsets[i] + line, 0, 2);
+    }
     for (std::int64_t octet = 0; octet < octets; ++octet) {
       const char* codes = task.scratch + octet * lanes;
       Vector counts[8];
