@@ -31,7 +31,11 @@ Table second_table(Sheet sheet, const Table& first, const Arguments& arguments, 
         count_known(std::span(sheet.layout.header).subspan(sheet.header_index(0)), first.objects);
     const std::size_t down = count_known(sheet.first_cells, first.objects);
     if (across != down) orientation = across > down ? Orientation::rows : Orientation::columns;
-    has_ids |= down > across;
+    if (down > across && !std::exchange(has_ids, true)) {
+      messages.warnings.push_back(
+          text(sheet.file, ": the column ", shown(sheet.layout.header[0]),
+               " is taken for object ids, since its values match. If it is a feature, add a first column named id."));
+    }
   } else if (sheet.has_fixed_format && sheet.columns() != first.objects.size() &&
              sheet.rows() == first.objects.size()) {
     orientation = Orientation::columns;

@@ -83,6 +83,9 @@ TEST_CASE("objects, variances, k and joins") {
   const Outcome joined = shell.run("ccc pairs g.tsv --against m.csv --top 1");
   CHECK(has(joined.out, "low\tdose\t1\t4"));
   CHECK(has(joined.err, "4 objects matched by id; 1 only in g.tsv: 'e'; 1 only in m.csv: 'z'"));
+  shell.write("numbered.csv", "g,1,2,3\nu,5,6,7\n");
+  shell.write("ages.csv", "age,weight\n3,20\n2,21\n1,25\n");
+  CHECK(has(shell.run("ccc pairs numbered.csv --against ages.csv").err, "'age' is taken for object ids"));
   shell.check_fails("ccc pairs genes.tsv --against m.csv", 1, "0 objects matched");
   shell.check_fails("ccc pairs g.tsv --objects a,b,q", 1, "column 3: 'q' is no object of g.tsv");
   shell.check_fails("ccc pairs g.tsv --categorical nope", 1, "--categorical names 'nope'");

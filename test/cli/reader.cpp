@@ -106,6 +106,22 @@ TEST_CASE("orientation, ids and kinds") {
   CHECK(summary(late + "2,3.5\n").ends_with(" nan nan 3.5"));
 }
 
+TEST_CASE("headers and delimiters that resemble something else") {
+  const std::string samples = "sex age / p q r / c0 c1 c0 | nan 4 5";
+  CHECK(summary("#SampleID,sex,age\n#q2:types,categorical,numeric\np,F,NA\nq,M,4\nr,F,5\n") == samples);
+  CHECK(summary("#made by hand, today, here, quickly\n,sex,age\np,F,NA\n#see below, too\nq,M,4\nr,F,5\n") == samples);
+  CHECK(summary("sex,age\np,F,NA\nq,M,4\nr,F,5\n") == samples);
+  CHECK(summary("taxon,a,b\nx;y;z,1,2\nx;y;w,3,4\nx;v;u,5,6\n") == "x;y;z x;y;w x;v;u / a b / 1 2 | 3 4 | 5 6");
+  CHECK(summary("gene,1,10,0.1\nu,1,2,3\n") == "u / 1 10 0.1 / 1 2 3");
+  CHECK(summary("Geneid,a,b\n7157,1,2\n672,3,4\n") == "7157 672 / a b / 1 2 | 3 4");
+  CHECK(summary("mouse,sex\n#1,M\n#2,F\n").starts_with("sex / #1 #2 / c0 c1 ! "));
+  CHECK(has(summary("u,10,25,3\nv,2,1,5\nw,9,7,3\n"), "! t, line 1, column 1: these numbers are read as the header"));
+  CHECK(has(summary("symbol,Entrez_Gene_Id,Length,a\nu,7,8,9\n"), "'Entrez_Gene_Id', 'Length' are read as objects"));
+  CHECK(has(summary("x,ct\n1,none\n2,none\n3,31\n"), "! t, line 2, column 2: 'none' is not a number"));
+  CHECK(has(summary("g;a;b\nu;1.200;950\n"), "! t, line 2, column 2: '1.200' is read with a decimal point"));
+  CHECK(has(summary("g,a,b\nu,1,2\n#NAME?,3\nv,4,5\n"), "! t, line 3, column 1: a ragged row"));
+}
+
 TEST_CASE("doubtful input gets a warning with its place") {
   CHECK(has(summary("x,y\n1,5\n2,six\n3,7\n"),
             "c0 c1 c2 ! t, line 3, column 2: 'six' is not a number, so 'y' is read as categorical"));

@@ -72,14 +72,26 @@ Cell parse_cell(std::string_view cell, char decimal_mark) {
 
 bool is_number(std::string_view cell) { return parse_cell(cell, '.').is_number() || parse_cell(cell, ',').is_number(); }
 
+bool is_id_name(std::string_view header) {
+  constexpr std::array<std::string_view, 12> stems{"",        "gene", "probe", "feature", "sample", "patient",
+                                                   "subject", "name", "index", "row",     "otu",    "unnamed: 0"};
+  std::string name = lower_case(header);
+  if (name.starts_with("entrez") || header.ends_with("ID") || header.ends_with("Id")) return true;
+  if (name.ends_with("id")) {
+    name.resize(name.size() - 2);
+    if (!name.empty() && std::string_view("_ .-").find(name.back()) != std::string_view::npos) return true;
+  }
+  return !header.empty() && std::find(stems.begin(), stems.end(), name) != stems.end();
+}
+
 bool has_leading_zero(std::string_view cell) {
   return cell.size() > 1 && cell[0] == '0' && std::all_of(cell.begin(), cell.end(), is_digit);
 }
 
-bool may_group_thousands(std::string_view cell) {
+bool may_group_thousands(std::string_view cell, char mark) {
   if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0' &&
+  const std::size_t at = cell.find(mark);
+  return at >= 1 && at <= 3 && cell.size() == at + 4 && cell.front() != '0' &&
          std::count_if(cell.begin(), cell.end(), is_digit) + 1 == std::ssize(cell);
 }
 

@@ -27,11 +27,14 @@ Cell parse_cell(std::string_view cell, char decimal_mark);
 /// With either decimal mark.
 bool is_number(std::string_view cell);
 
+/// Whether a column of this name is likely to hold ids.
+bool is_id_name(std::string_view header);
+
 /// Like 007, which is an id and no measurement.
 bool has_leading_zero(std::string_view cell);
 
-/// Like 1,234, whose comma may group thousands or mark decimals.
-bool may_group_thousands(std::string_view cell);
+/// Like 1,234, whose mark may group thousands or begin decimals.
+bool may_group_thousands(std::string_view cell, char mark);
 
 /// A word that would be a number without its unit or grouping, as 12%, 3.5 mm, $5 or 1,234.5 would.
 bool is_dressed_number(std::string_view cell);

@@ -13,6 +13,8 @@ struct Findings {
   bool has_decimals = false;
   bool has_sure_decimal_comma = false;
   std::string first_comma_number;  ///< A message's start.
+  bool has_sure_decimal_point = false;
+  std::string first_point_number;  ///< In a file with semicolons, where points often group thousands.
   std::string first_huge_integer;
   std::string first_hashed_row;
 };
@@ -36,7 +38,13 @@ void note_word(const RecordReader& reader, std::size_t index, Findings& findings
   const std::string_view cell = reader.cells()[index];
   if (cell.find(',') == std::string_view::npos || !parse_cell(cell, ',').is_number()) return;
   if (findings.first_comma_number.empty()) findings.first_comma_number = reader.place_of(index) + shown(cell);
-  findings.has_sure_decimal_comma |= !may_group_thousands(cell);
+  findings.has_sure_decimal_comma |= !may_group_thousands(cell, ',');
+}
+
+void note_decimal_point(const RecordReader& reader, std::size_t index, Findings& findings) {
+  const std::string_view cell = reader.cells()[index];
+  if (findings.first_point_number.empty()) findings.first_point_number = reader.place_of(index) + shown(cell);
+  findings.has_sure_decimal_point |= !may_group_thousands(cell, '.');
 }
 
 Findings read_rows(Sheet& sheet, std::size_t memory) {
@@ -58,13 +66,20 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
   prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double));
 
   Findings findings;
+  const bool doubts_points = layout.delimiter == ';' && sheet.decimal_mark == '.';
   for (RecordReader reader(sheet.content, layout.delimiter, sheet.file, layout.body); reader.next();) {
     const Cells& cells = reader.cells();
     if (reader.has_hash() && parse_cell(cells[0], '.').kind != CellKind::missing) {
-      const bool is_remark = cells.size() < first + columns || used_width(cells) > first + columns ||
-                             count_filled(cells) == 1 || cells[0].starts_with("# ");
-      if (is_remark) continue;
-      if (findings.first_hashed_row.empty()) findings.first_hashed_row = reader.place_of(0);
+      if (reader.is_remark()) continue;
+      const bool fits = cells.size() >= first + columns && used_width(cells) <= first + columns;
+      if (!fits && std::none_of(cells.begin(), cells.end(), is_number)) continue;
+      if (findings.first_hashed_row.empty()) {
+        findings.first_hashed_row =
+            reader.place_of(0) +
+            (fits ? "a full row that begins with '#' is read as data. Begin it with '# ' to skip it."
+                  : "a ragged row that begins with '#' is skipped as a remark. Complete it if it is data.");
+      }
+      if (!fits) continue;
     }
     check_width(reader, layout);
     check_memory(sheet.file, bytes_for(sheet.rows() + 1), memory);
@@ -78,6 +93,7 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
       const Cell cell = parse_cell(cells[first + column], sheet.decimal_mark);
       values[column] = cell.value;
       findings.has_decimals |= cell.kind == CellKind::decimal;
+      if (doubts_points && cell.kind == CellKind::decimal) note_decimal_point(reader, first + column, findings);
       if (cell.is_number()) {
         ++row.numbers;
         ++sheet.by_column[column].numbers;
@@ -124,9 +140,11 @@ Sheet parse_delimited(std::string content, const std::string& file, std::size_t 
     messages.warnings.push_back(findings.first_huge_integer +
                                 "integers past 2^53 are rounded, and may tie. Subtract an offset from them.");
   }
-  if (!findings.first_hashed_row.empty()) {
-    messages.warnings.push_back(findings.first_hashed_row +
-                                "a full row that begins with '#' is read as data. Begin it with '# ' to skip it.");
+  if (!findings.first_hashed_row.empty()) messages.warnings.push_back(findings.first_hashed_row);
+  if (!findings.first_point_number.empty() && !findings.has_sure_decimal_point) {
+    messages.warnings.push_back(
+        findings.first_point_number +
+        " is read with a decimal point. If the point groups thousands, save the numbers without grouping.");
   }
   return sheet;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <map>
 
 namespace cli {
@@ -14,6 +15,7 @@ struct Record {
   Position position;
   Position next;
   bool has_hash;
+  bool is_remark;
 
   [[nodiscard]] Cells cells() const { return {owned.begin(), owned.end()}; }
   [[nodiscard]] std::size_t numbers() const { return std::count_if(owned.begin(), owned.end(), is_number); }
@@ -22,20 +24,23 @@ struct Record {
 /// The first records. It stops quietly at a fault, which the full read reports.
 std::vector<Record> sample_records(std::string_view text, char delimiter, const std::string& file) {
   constexpr std::size_t most_records = 60;
+  constexpr std::size_t most_hashed_records = 5000;
   constexpr std::size_t enough_bytes = std::size_t{1} << 20;
   std::vector<Record> sample;
   RecordReader reader(text, delimiter, file);
   try {
     for (std::size_t kept = 0;
          kept < most_records && (kept < 6 || reader.position().offset < enough_bytes) && reader.next();) {
-      // Of the remarks on top, only the last can be a header.
-      if (reader.has_hash() && sample.size() == 1 && sample[0].has_hash) sample.clear();
-      if (reader.has_hash() && kept > 0) continue;
+      // Of the remarks, only the last one on top can be a header.
+      if (reader.is_remark() && kept > 0) continue;
+      if (reader.is_remark()) std::erase_if(sample, [](const Record& record) { return record.is_remark; });
       sample.push_back({{reader.cells().begin(), reader.cells().end()},
                         reader.position(),
                         reader.next_position(),
-                        reader.has_hash()});
+                        reader.has_hash(),
+                        reader.is_remark()});
       kept += reader.has_hash() ? 0 : 1;
+      if (sample.size() > most_hashed_records) break;
     }
   } catch (const DataError&) {
     return sample;
@@ -46,34 +51,47 @@ std::vector<Record> sample_records(std::string_view text, char delimiter, const 
 struct Agreement {
   std::size_t width = 1;
   std::size_t records = 0;
+  std::size_t numbers = 0;  ///< Among all cells.
 };
 
 /// The commonest width above 1, and the later one of equals, since titles come first.
 Agreement usual_width(const std::vector<Record>& sample) {
   std::map<std::size_t, std::size_t> counts;
   Agreement best;
+  const bool has_plain_rows =
+      std::count_if(sample.begin(), sample.end(), [](const Record& record) { return !record.has_hash; }) > 1;
   for (const Record& record : sample) {
     const std::size_t width = record.owned.size();
-    if (!record.has_hash && width > 1 && ++counts[width] >= best.records) best = {width, counts[width]};
+    if (record.is_remark || (record.has_hash && has_plain_rows)) continue;
+    best.numbers += record.numbers();
+    if (width > 1 && ++counts[width] >= best.records) best = {width, counts[width], best.numbers};
   }
   return best;
 }
 
-/// Whether these cells are measurements rather than names. Names can be numbers: ids, or rising times or doses.
-bool looks_like_data(const Record& record) {
-  if (record.owned.size() < 2) return false;
+enum class HeaderLook { names, doubtful, data };
+
+/// Names can be numbers too: ids, or times and doses, which run one way.
+HeaderLook look_of(const Record& record) {
+  const std::string& first = record.owned[0];
+  if (record.owned.size() < 2 || first.empty() || is_id_name(first)) return HeaderLook::names;
   bool has_decimals = false;
-  bool rises = true;
-  double previous = -1e300;
-  for (std::size_t i = is_number(record.owned[0]) ? 0 : 1; i < used_width(record.cells()); ++i) {
+  std::vector<double> values;
+  for (std::size_t i = is_number(first) ? 0 : 1; i < used_width(record.cells()); ++i) {
     Cell cell = parse_cell(record.owned[i], '.');
     if (cell.kind == CellKind::word) cell = parse_cell(record.owned[i], ',');
-    if (cell.kind == CellKind::word) return false;
+    if (cell.kind == CellKind::word || (i > 0 && has_leading_zero(record.owned[i]))) return HeaderLook::names;
     has_decimals |= cell.kind == CellKind::decimal;
-    rises &= cell.value > previous;
-    previous = cell.value;
+    values.push_back(cell.value);
   }
-  return is_number(record.owned[0]) ? has_decimals || !rises : has_decimals && !rises && !record.owned[0].empty();
+  const auto runs = [&](auto in_order) {
+    return std::adjacent_find(values.begin(), values.end(), std::not_fn(in_order)) == values.end();
+  };
+  if (runs(std::less<>()) || runs(std::greater<>())) {
+    if (!has_decimals) return HeaderLook::names;
+    return is_number(first) || values.size() < 3 ? HeaderLook::data : HeaderLook::doubtful;
+  }
+  return has_decimals ? HeaderLook::data : HeaderLook::doubtful;
 }
 
 bool is_title(const std::vector<Record>& sample, std::size_t index, std::size_t width) {
@@ -83,17 +101,21 @@ bool is_title(const std::vector<Record>& sample, std::size_t index, std::size_t 
   const std::size_t filled = count_filled(record.cells());
   if (filled + 1 < count_filled(next.cells()) && 2 * filled <= width) return true;
   // Otherwise only a line of words, above rows with numbers, shows that the header is still to come.
-  return filled < count_filled(next.cells()) && next.numbers() == 0 && sample[index + 2].numbers() > 0;
+  const auto is_name = [](const std::string& cell) {
+    return cell.empty() || parse_cell(cell, '.').kind == CellKind::word;
+  };
+  return filled <= 2 && filled < count_filled(next.cells()) && !record.owned[0].empty() && next.numbers() == 0 &&
+         std::all_of(next.owned.begin(), next.owned.end(), is_name) && sample[index + 2].numbers() > 0;
 }
 
-/// Whether the first record, which begins with '#', names the columns, as in "#OTU ID" or numpy.savetxt's header.
+/// Whether the remark on top names the columns, as numpy.savetxt's header does.
 bool is_hashed_header(const std::vector<Record>& sample, std::size_t width, const std::string& file,
                       Messages& messages) {
   const Record& hashed = sample[0];
   const bool is_full =
       count_filled(hashed.cells()) >= std::max<std::size_t>(2, width - 1) && hashed.owned.size() <= width;
   if (!is_full || sample.size() < 2 || sample[1].numbers() == 0) return false;
-  if (!hashed.owned[0].starts_with("# ") || looks_like_data(sample[1])) return true;
+  if (look_of(sample[1]) == HeaderLook::data) return true;
   if (std::any_of(sample[1].owned.begin(), sample[1].owned.end(), has_leading_zero)) return false;
   messages.warnings.push_back(place(file, hashed.position.line, 1) +
                               "this line is read as the header. Remove it if it is a remark.");
@@ -140,15 +162,18 @@ std::optional<Layout> gct_layout(std::string_view content, const std::string& fi
 
 char find_delimiter(std::string_view content, const std::string& file) {
   char best = '\t';
-  std::size_t best_records = 0;
+  Agreement most;
   for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
-    if (delimiter == ' ' && best_records > 1) break;
+    if (delimiter == ' ' && most.records > 1) break;
     const std::vector<Record> sample = sample_records(content, delimiter, file);
-    const std::size_t records = usual_width(sample).records;
-    // A title can favour a mark that is merely inside the cells, so a later one must win clearly.
-    if (records > best_records + (best_records > 1 ? 1 : 0) && (delimiter != ' ' || 2 * records > sample.size())) {
+    const Agreement own = usual_width(sample);
+    // A title or a header can tip the count by one, and then the mark that frees more numbers is the delimiter.
+    const bool wins =
+        own.records > most.records + 1 || (own.records >= most.records && own.records > 0 &&
+                                           std::pair(own.numbers, own.records) > std::pair(most.numbers, most.records));
+    if (wins && (delimiter != ' ' || 2 * own.records > sample.size())) {
       best = delimiter;
-      best_records = records;
+      most = own;
     }
   }
   return best;
@@ -160,8 +185,18 @@ Layout find_layout(std::string_view content, const std::string& file, Messages& 
   layout.delimiter = find_delimiter(content, file);
   std::vector<Record> sample = sample_records(content, layout.delimiter, file);
   const std::size_t width = usual_width(sample).width;
-  if (!sample.empty() && sample[0].has_hash && !is_hashed_header(sample, width, file, messages))
+  const auto is_misfit = [&](const Record& record) {
+    return record.has_hash && !record.is_remark &&
+           (record.owned.size() > width || 2 * count_filled(record.cells()) <= width ||
+            record.owned.size() + 1 < width);
+  };
+  std::erase_if(sample, is_misfit);
+  if (!sample.empty() && sample[0].is_remark && !is_hashed_header(sample, width, file, messages))
     sample.erase(sample.begin());
+  if (!sample.empty())
+    sample.erase(
+        std::remove_if(sample.begin() + 1, sample.end(), [](const Record& record) { return record.is_remark; }),
+        sample.end());
   if (sample.size() < 2) {
     for (RecordReader reader(content, layout.delimiter, file); reader.next();)
       continue;  // throws what ended the sample
@@ -173,7 +208,11 @@ Layout find_layout(std::string_view content, const std::string& file, Messages& 
     messages.notes.push_back(text(file, ", line ", sample[top].position.line, ": skipped as a title"));
   }
   const Record& header = sample[top];
-  if (looks_like_data(header)) {
+  if (look_of(header) == HeaderLook::doubtful) {
+    messages.warnings.push_back(place(file, header.position.line, 1) +
+                                "these numbers are read as the header. If they are data, add one above.");
+  }
+  if (look_of(header) == HeaderLook::data) {
     throw DataError(place(file, header.position.line, 1) +
                     "the header holds numbers that look like data. Add a line with a name for each column.");
   }

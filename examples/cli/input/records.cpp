@@ -42,6 +42,12 @@ std::size_t count_filled(const Cells& cells) {
 
 std::string RecordReader::place_of(std::size_t cell) const { return place(file_, current_.line, cell + 1); }
 
+bool RecordReader::is_remark() const {
+  const std::string_view first = cells_[0];
+  return has_hash_ &&
+         (count_filled(cells_) == 1 || first.starts_with("# ") || first.starts_with("##") || first.starts_with("#q2:"));
+}
+
 bool RecordReader::next() {
   while (next_.offset < text_.size()) {
     current_ = next_;
@@ -49,9 +55,8 @@ bool RecordReader::next() {
     unescaped_.clear();
     const std::string_view line = text_.substr(next_.offset, text_.find('\n', next_.offset) - next_.offset);
     has_hash_ = trimmed(line).starts_with('#') && line.front() != delimiter_;
-    // A remark may leave a quote open.
-    const bool is_remark = has_hash_ && std::count(line.begin(), line.end(), '"') % 2 == 1;
-    if (delimiter_ != ' ' && (is_remark || line.find('"') == std::string_view::npos)) {
+    const bool leaves_quote_open = has_hash_ && std::count(line.begin(), line.end(), '"') % 2 == 1;
+    if (delimiter_ != ' ' && (leaves_quote_open || line.find('"') == std::string_view::npos)) {
       split_plain(line);
     } else {
       split_quoted();

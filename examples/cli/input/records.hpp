@@ -31,6 +31,8 @@ class RecordReader {
   [[nodiscard]] Position next_position() const { return next_; }
   /// Whether the line begins with '#' outside quotes.
   [[nodiscard]] bool has_hash() const { return has_hash_; }
+  /// Whether it is plainly a remark. Others, like "#SampleID" or a mouse "#1", may be a header or a row.
+  [[nodiscard]] bool is_remark() const;
   /// The start of a message about a cell, counted from 0.
   [[nodiscard]] std::string place_of(std::size_t cell) const;
 

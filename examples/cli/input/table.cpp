@@ -11,16 +11,6 @@
 namespace cli {
 namespace {
 
-bool names_ids(const std::string& header) {
-  const std::string name = lower_case(header);
-  const bool ends_in_id =
-      name.ends_with("id") && (name.size() == 2 || header.ends_with("ID") || header.ends_with("Id") ||
-                               std::string_view("_ .-").find(name[name.size() - 3]) != std::string_view::npos);
-  static const std::set<std::string> usual{"gene",    "entrez", "probe", "feature", "sample",    "patient",
-                                           "subject", "name",   "index", "row",     "unnamed: 0"};
-  return ends_in_id || usual.contains(name);
-}
-
 /// Where a sheet's cell lies: its row, and its place in the header.
 struct CellAddress {
   std::size_t row;
@@ -125,6 +115,16 @@ class TableMaker {
                                         shown(sheet_.first_cells.back()),
                                         " is read as data. Remove it if it sums up the others."));
     }
+    static const std::set<std::string> positions{"start", "end", "length", "position"};
+    std::vector<std::string> annotations;
+    std::copy_if(
+        table_.objects.begin(), table_.objects.end(), std::back_inserter(annotations),
+        [&](const std::string& id) { return by_row_ && (is_id_name(id) || positions.contains(lower_case(id))); });
+    if (!annotations.empty()) {
+      messages_.warnings.push_back(
+          text(sheet_.file, ": the columns ", shown(annotations),
+               " are read as objects. If they describe the rows, leave them out with --objects."));
+    }
     const auto is_text = [](const Census& column) { return column.is_text(); };
     const std::size_t text_columns = std::count_if(sheet_.by_column.begin(), sheet_.by_column.end(), is_text);
     if (by_row_ || text_columns == 0 || 10 * text_columns > sheet_.columns()) return;
@@ -202,10 +202,10 @@ class TableMaker {
     const std::string fault = text(sheet_.place_of(at.row, at.header_index), shown(word), " is not a number");
     const std::string way_out =
         text("Correct the cell, or give --numeric ", name, " to read words as missing, or --categorical ", name, ".");
-    const bool is_stray = !census.is_text() || is_dressed_number(word);
+    const bool is_stray = census.numbers > 0 || is_dressed_number(word);
     if (is_declared_numeric) {
       messages_.warnings.push_back(text(fault, ", so it is missing, as are all ", census.words, " words of ", name));
-    } else if (by_row_ && (is_stray || census.numbers > 0 || sheet_.has_fixed_format)) {
+    } else if (by_row_ && (is_stray || sheet_.has_fixed_format)) {
       throw DataError(text(fault, ", but the feature ", name, " is numeric. ", way_out,
                            " If features are in columns, give --features columns."));
     } else if (is_stray || by_row_) {
@@ -275,7 +275,7 @@ bool has_id_column(const Sheet& sheet) {
   // A few repeats are a fault among ids. Many make a categorical feature.
   const std::unordered_set<std::string_view> distinct(sheet.first_cells.begin(), sheet.first_cells.end());
   return 2 * distinct.size() > sheet.rows() &&
-         (2 * words > sheet.rows() || has_leading_zeros || names_ids(sheet.layout.header[0]));
+         (2 * words > sheet.rows() || has_leading_zeros || is_id_name(sheet.layout.header[0]));
 }
 
 Orientation usual_orientation(const Sheet& sheet) {

@@ -29,7 +29,7 @@ def _as_frame(name: str, table: Any) -> pd.DataFrame:
     return frame
 
 
-def _join(frame: pd.DataFrame, other: pd.DataFrame) -> list[pd.DataFrame]:
+def join_on_index(frame: Any, other: Any) -> list[Any]:
     if frame.index.equals(other.index):
         return [frame, other]
     for index in (frame.index, other.index):
@@ -51,7 +51,7 @@ def _prepare(
 ) -> tuple[FeatureSet, FeatureSet | None, pd.Index[Any], pd.Index[Any]]:
     frames = [_as_frame("frame", frame)]
     if against is not None:
-        frames = _join(frames[0], _as_frame("against", against))
+        frames = join_on_index(frames[0], _as_frame("against", against))
     sets = [as_features(table) for table in frames]
     for table, features in zip(frames, sets, strict=True):
         check_missing(missing, features, list(table.columns), list(table.index))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -55,6 +56,10 @@ def _is_missing(values: Any) -> NDArray[np.bool_]:
     return np.array([value is None or value != value for value in values], dtype=bool)
 
 
+def _are_numbers(values: NDArray[Any]) -> bool:
+    return all(isinstance(value, numbers.Real) and not isinstance(value, bool) for value in values)
+
+
 def _codes(present: NDArray[Any], missing: NDArray[np.bool_]) -> tuple[NDArray[np.float64], list[Any]]:
     """Codes that ascend with the values, where those can be ordered."""
     codes = np.full(len(missing), np.nan)
@@ -103,10 +108,12 @@ def as_array(values: Any) -> Any:
     if array.dtype.kind in "OU" and isinstance(values, list | tuple):
         # NumPy turns None among numbers into objects, and NaN among words into a word.
         array = np.array(values, dtype=object)
-        if all(
-            value is None or (isinstance(value, numbers.Real) and not isinstance(value, bool)) for value in array.flat
-        ):
-            return array.astype(np.float64)
+        missing = _is_missing(array.ravel()).reshape(array.shape)
+        if _are_numbers(array[~missing]):
+            present = np.array(array[~missing].tolist())
+            filled = np.zeros(array.shape, present.dtype)
+            filled[~missing] = present
+            return np.ma.array(filled, mask=missing)
     return array
 
 
@@ -119,6 +126,10 @@ def as_column(values: Any) -> Column:
     missing = _is_missing(values)
     present = np.asarray(values[~missing])
     if values.dtype.kind not in "fiu":
+        if values.dtype == object and len(present) > 0 and _are_numbers(present):
+            warnings.warn(
+                "numbers of dtype object are read as categories; convert them with astype(float)", stacklevel=2
+            )
         return Column(*_codes(present, missing))
     if present.dtype.itemsize > 8 or (values.dtype.kind != "f" and np.any(np.abs(present.astype(float)) >= 2**53)):
         return Column(_codes(present, missing)[0])  # ranks stand in for values that a double would round

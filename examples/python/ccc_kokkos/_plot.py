@@ -8,6 +8,7 @@ import numpy as np
 
 from . import _core, _runner
 from ._arguments import K, cluster_counts
+from ._frames import join_on_index
 from ._inputs import as_array, as_column, is_pandas
 
 if TYPE_CHECKING:
@@ -20,12 +21,14 @@ def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter:
     Further keywords go to Axes.scatter.
     """
     if is_pandas(x, "Series") and is_pandas(y, "Series"):
-        x, y = x.align(y, join="inner")
+        x, y = join_on_index(x, y)
     arrays = [as_array(x), as_array(y)]
     if any(array.ndim != 1 for array in arrays):
         raise ValueError("x and y must each have 1 dimension")
     columns = [as_column(array) for array in arrays]
     values = [column.values.astype(np.float64) for column in columns]
+    if any(len(np.unique(side)) < len(np.unique(column.values)) for side, column in zip(values, columns, strict=True)):
+        raise ValueError("integers past 2**53 cannot be told apart in a plot: subtract an offset from them")
     categorical = [axis for axis, column in enumerate(columns) if column.categories is not None]
     counts = cluster_counts(k)
     coefficient, k_x, k_y, *cuts = _runner.run(

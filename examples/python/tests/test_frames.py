@@ -70,3 +70,7 @@ def test_plot_pair_draws_the_winning_cuts():
     assert (len(ax.lines), ax.get_xlabel(), ax.get_title()) == (9 + 4, "dose", "CCC = 0.593 at k = 10 and 5")
     ax = plot_pair(SAMPLES["sex"], GENES["41214_at"], ax=Figure().subplots())
     assert [label.get_text() for label in ax.get_xticklabels()] == ["F", "M"]
+    with pytest.raises(ValueError, match="index label 0 is repeated"):
+        plot_pair(x.rename(index={1: 0}), x[::-1], ax=ax)
+    with pytest.raises(ValueError, match="subtract an offset"):
+        plot_pair(x + 2**60, x, ax=ax)

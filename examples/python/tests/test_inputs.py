@@ -48,6 +48,12 @@ def test_wide_integers_keep_their_order():
     assert ccc(huge, X) == 1
     assert ccc(pd.DataFrame({"huge": huge, "small": X * 0.5})) == 1
     assert ccc(pd.Series(huge, dtype="Int64").mask(X == 3), X) == 1
+    assert ccc([*huge[:-1].tolist(), None], X) == ccc([*X[:-1], pd.NA], X) == 1
+
+
+def test_numbers_as_objects_are_categories_as_in_the_reference_but_with_a_warning():
+    with pytest.warns(UserWarning, match="read as categories"):
+        assert ccc(X.astype(object), X) == 0
 
 
 def test_every_spelling_of_missing():
