@@ -29,7 +29,7 @@ suite() {
 # The package's CMake files are broken, and it needs sid's C library, so this links and runs it by hand.
 current_kokkos() {
   local lib=$sid/usr/lib/x86_64-linux-gnu
-  g++ -O2 -fopenmp -Wall -Wextra -Werror $(suite) test/main.cpp test/oracle.cpp "$lib/libkokkoscore.so" \
+  g++ -O2 -fopenmp -Wall -Wextra -Werror $(suite) test/{main,oracle,doctest_runner}.cpp "$lib/libkokkoscore.so" \
     -Wl,--allow-shlib-undefined -o "$work/tests_on_current"
   "$lib/ld-linux-x86-64.so.2" --library-path "$lib" "$work/tests_on_current"
 }

@@ -1,10 +1,14 @@
 ccc_require_doctest()
+# As C++17, since Debian's hipcc crashes on it in C++20.
+add_library(doctest_runner STATIC doctest_runner.cpp)
+target_link_libraries(doctest_runner PUBLIC doctest::doctest)
+set_target_properties(doctest_runner PROPERTIES CXX_STANDARD 17)
 
 set(suites known_answers real_data coefficients partitions labelings errors significance statistics selection budgets
            tools)
 list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(ccc_tests main.cpp oracle.cpp ${sources})
-target_link_libraries(ccc_tests PRIVATE ccc::ccc doctest::doctest)
+target_link_libraries(ccc_tests PRIVATE ccc::ccc doctest_runner)
 target_compile_definitions(ccc_tests PRIVATE CCC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # In one translation unit the kernels compile once for each space, not once for each file.
 set_target_properties(ccc_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,7 +1,6 @@
 add_executable(ccc_cli_tests main.cpp reader.cpp command.cpp files.cpp ranks.cpp)
-target_link_libraries(ccc_cli_tests PRIVATE ccc_reader doctest::doctest)
+target_link_libraries(ccc_cli_tests PRIVATE ccc_reader doctest_runner)
 set_target_properties(ccc_cli_tests PROPERTIES UNITY_BUILD ON)
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(ccc_cli_tests PRIVATE -O0)
 add_dependencies(ccc_cli_tests ccc_cli)
 
