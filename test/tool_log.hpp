@@ -20,7 +20,8 @@ class ToolLog {
     tools::set_pop_region_callback([] { ++current->regions_ended; });
     tools::set_allocate_data_callback(
         [](Kokkos_Profiling_SpaceHandle space, const char* label, const void*, std::uint64_t size) {
-          current->allocations.emplace_back(label);
+          if (size > 0)
+            current->allocations.emplace_back(label);  // Kokkos reports an empty one for each GPU team launch
           current->change(space.name, label, static_cast<std::int64_t>(size));
         });
     tools::set_deallocate_data_callback(
