@@ -35,7 +35,7 @@ def join_on_index(frame: Any, other: Any) -> list[Any]:
     for index in (frame.index, other.index):
         if not index.is_unique:
             raise ValueError(
-                f"the index label {index[index.duplicated()][0]!r} is repeated, so the tables cannot be joined"
+                f"the index label {index[index.duplicated()].tolist()[0]!r} is repeated, so the tables cannot be joined"
             )
     shared = frame.index[frame.index.isin(other.index)]
     report = f"{len(shared)} index labels are shared, of {len(frame)} and {len(other)}"
