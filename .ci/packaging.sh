@@ -14,9 +14,11 @@ installed_consumer() {
   cpack --config build/test/CPackConfig.cmake -B "$work/package"
   mkdir "$work/package/prefix"
   tar -xzf "$work"/package/ccc-*.tar.gz -C "$work/package/prefix" --strip-components 1
-  if grep -rIl "$root/build" "$work/package/prefix" --include '*.cmake'; then return 1; fi
   "$work/package/prefix/bin/ccc" info
   build_consumer installed "-DCMAKE_PREFIX_PATH=$work/package/prefix"
+  cat "$work"/installed/CMakeFiles/consumer.dir/{flags.make,link.txt} >"$work/installed/commands"
+  grep -q "$work/package/prefix/.*libkokkoscore" "$work/installed/commands"
+  if grep -E "$root/(include|build/cache|build/test)" "$work/installed/commands"; then return 1; fi
 }
 
 fetched_consumer() {
