@@ -47,7 +47,7 @@ void add_coefficient_benchmarks() {
     add_all_pairs("objects", {features_for(static_cast<double>(objects) / (on_gpu ? 400 : 1000)), objects});
   }
   for (const int k : {5, 10, 11, 16, 17, 24, 32}) {
-    const Data data{features_for(std::pow(k / 10.0, 4) * (on_gpu && k > 10 ? 8 : 1)), 1000, "uniform", 0, k};
+    const Data data{features_for(std::pow(k / 10.0, 4)), 1000, "uniform", 0, k};
     add_all_pairs("k", data);
     if (k != 10 && k != 16) continue;
     for (const char* scratch : {"local", "global"})

@@ -20,6 +20,20 @@ TEST_ON_SPACES("k lists on both sides of each scratch policy and of one-byte cel
   check_against_oracle<Exec>(random.numeric_mix(2, 70), k_up_to(60), false);
 }
 
+TEST_ON_SPACES("chains of halved k, and both sides of each limit of the tensor path") {
+  Generator random(11);
+  for (const std::vector<int>& k_list : {std::vector{2, 4, 8, 16, 32, 64}, {3, 6, 12, 24}, {11, 13}, {63}, {5, 65}}) {
+    check_against_oracle<Exec>(random.numeric_mix(5, 300), k_list, false);
+  }
+  for (const auto& [k_list, cells] : {std::pair{std::vector{5, 61, 63}, 127}, {{7, 61, 62}, 128}}) {
+    REQUIRE(ccc::detail::HostGrid(k_list, 300).cells() == cells);
+    check_against_oracle<Exec>(random.numeric_mix(18, 300), k_list, false);
+  }
+  for (const int objects : {768, 769, 1025, 1281, 1537, 2048, 2049}) {
+    check_against_oracle<Exec>(random.numeric_mix(4, objects));
+  }
+}
+
 TEST_ON_SPACES("seeded random shapes") {
   Generator random(4);
   for (int trial = 0; trial < 25; ++trial) {
@@ -48,6 +62,8 @@ TEST_ON_SPACES("any number of categories") {
                                 random.with_gaps(random.tied(1200, 9), 0.1)},
                                {}, count <= 80);
   }
+  const auto of_size = [](int size) { return labelled(330, [=](int i) { return i < 200 ? i / size : i; }); };
+  check_against_oracle<Exec>({of_size(32), of_size(33), of_size(2), random.categories(330, 300)}, {}, false);
   check_against_oracle<Exec>(
       {labelled(70'000, [](int i) { return i / 2; }), labelled(70'000, [](int i) { return i / 4 % 40; })}, {}, false);
 }

@@ -63,13 +63,30 @@ TEST_CASE("128-bit integers round to the nearest double") {
   }
 }
 
-TEST_CASE("fractions compare as their quotients do, however close") {
+#ifdef KOKKOS_ENABLE_CUDA
+struct TakeQuotients {
+  const ccc::detail::AriFraction* fractions;
+  double* quotients;
+
+  __device__ void operator()(std::int64_t i) const { quotients[i] = ccc::detail::tensor::quotient(fractions[i]); }
+};
+
+TEST_CASE_TEMPLATE("the tensor path's quotient is the division, to the bit", Exec, Kokkos::Cuda) {
   Generator random(17);
-  for (int trial = 0; trial < 20'000; ++trial) {
-    const ccc::detail::AriFraction a{std::floor((random.unit() - 0.5) * 0x1p52), std::ceil(random.unit() * 0x1p52)};
-    const double scale = 0.5 + random.unit();
-    const ccc::detail::AriFraction b{std::floor(a.numerator * scale) + random.below(3),
-                                     std::ceil(a.denominator * scale)};
-    REQUIRE(a.exceeds(b) == (a.value() > b.value()));
+  std::vector<ccc::detail::AriFraction> fractions;
+  Doubles expected;
+  for (int trial = 0; trial < 1'000'000; ++trial) {
+    // Denominators just below a power of two have the reciprocals that are hardest to round.
+    const double power = std::ldexp(1, 3 + random.below(51));
+    const double denominator = trial % 2 == 0 ? std::ceil(random.unit() * power) : power - 1 - random.below(4);
+    const double numerator = trial % 3 == 0 ? random.below(9) : std::floor((2 * random.unit() - 1) * denominator);
+    fractions.push_back({numerator, denominator});
+    expected.push_back(numerator / denominator);
   }
+  const auto on_device = on_space<Exec>(view_of(fractions));
+  const Kokkos::View<double*, Exec> quotients("test::quotients", fractions.size());
+  ccc::detail::launch("test::divide", Exec{}, std::ssize(fractions), TakeQuotients{on_device.data(), quotients.data()});
+  const auto actual = on_host(quotients);
+  CHECK(same_bits(Doubles(actual.data(), actual.data() + actual.size()), expected));
 }
+#endif

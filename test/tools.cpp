@@ -37,9 +37,13 @@ TEST_ON_SPACES("each policy and size reaches the kernel that it names") {
   };
   const Columns columns = Generator(34).numeric_mix(100, 100);
   const ccc::Policy portable{.counting = ccc::Counting::portable};
-  CHECK(kernels_for(columns, {}, {}) == (ccc::default_counting(Exec{}) == ccc::Counting::portable
-                                             ? "local_10"
-                                             : std::string(ccc::name(ccc::default_counting(Exec{})))));
+  const ccc::Counting usual = ccc::default_counting(Exec{});
+  const Columns many = Generator(35).numeric_mix(700, 100);
+  CHECK(kernels_for(many, {}, {}) == (usual == ccc::Counting::portable ? "local_10" : std::string(ccc::name(usual))));
+  if (usual == ccc::Counting::tensor) {
+    CHECK(kernels_for(many, k_up_to(17), {}) == "tensor");
+    CHECK(kernels_for(columns, {}, {}) == "local_10");  // too few tiles to fill the device
+  }
   CHECK(kernels_for(columns, {10}, portable) == "local_10");
   CHECK(kernels_for(columns, {16}, portable) == "local_16");
   CHECK(kernels_for(columns, {17}, portable) == "global");

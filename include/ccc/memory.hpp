@@ -54,7 +54,7 @@ std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& gri
     return std::min(limit, tile.bytes * exec.concurrency());
   } else {
     const std::int64_t columns = plan.null_values > 0 ? max_features : job.against.value_or(job.features);
-    return tensor::largest_panel(job.features, columns, job.objects, grid.clusters(), limit).bytes();
+    return tensor::largest_panel(job.features, columns, job.objects, grid.k(), limit).bytes();
   }
 }
 

@@ -24,7 +24,7 @@ enum class Counting {
   simd128,    ///< 128-bit vectors, on any processor.
   avx2,
   avx512,
-  tensor,  ///< One-bit tensor-core products on CUDA, for k up to 10.
+  tensor,  ///< One-bit tensor-core products on CUDA, for k up to 64 and 13,777 objects.
 };
 
 inline constexpr std::string_view name(Counting counting) {
@@ -132,6 +132,7 @@ inline constexpr std::int32_t simd_max_cells = 512;
 inline constexpr double simd_cached_tile_bytes = 6e6;  // past this an object cost three times as much
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache
 inline constexpr std::int64_t tensor_column_tiles = 4096;
+inline constexpr double tensor_tiles_to_fill = 4000;  // of a square panel, half are wanted
 inline constexpr double nanoseconds_between_polls = 2e8;
 inline constexpr double device_speed_in_host_threads = 300;  // on the low side, so that polls come early
 

@@ -39,14 +39,6 @@ struct AriFraction {
   double denominator = 1;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value() const { return numerator / denominator; }
-
-  /// Whether value() > other.value(). Divides only when the two are too close to tell otherwise.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool exceeds(const AriFraction& other) const {
-    const double rival = other.numerator * denominator;
-    const double lead = numerator * other.denominator - rival;
-    if (fabs(lead) >= fabs(rival) * 0x1p-48) return lead > 0;
-    return (numerator != other.numerator || denominator != other.denominator) && value() > other.value();
-  }
 };
 
 /// Of `all` pairs of objects, `in_x` share a cluster of x, `in_y` one of y, and `in_both` do both.

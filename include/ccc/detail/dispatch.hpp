@@ -3,11 +3,10 @@
 
 #include <ccc/counting.hpp>
 #include <ccc/detail/feature_set.hpp>
+#include <ccc/detail/pair_shape.hpp>
 #include <ccc/detail/progress.hpp>
 #include <ccc/kernels/fixed_grid_pairs.hpp>
 #include <ccc/kernels/general_pairs.hpp>
-
-#include <cmath>
 
 namespace ccc::detail {
 
@@ -26,28 +25,6 @@ struct PairBatch {
   IndexRange rows;
   IndexRange columns;
   Slots slots;
-};
-
-/// What decides a group's kernel, and roughly what one of its pairs costs on one CPU thread.
-struct PairShape {
-  std::int32_t objects;
-  std::int32_t x_cells;
-  std::int32_t y_cells;
-  double terms;       ///< Entries in the tables of all pairs of partitions.
-  double candidates;  ///< Pairs of partitions.
-  bool has_gaps;
-  bool fits_local;
-
-  [[nodiscard]] double portable_nanoseconds() const {
-    const double by_table = 0.6 * objects + 0.4 * terms + 0.4 * static_cast<double>(table_words(x_cells, y_cells));
-    return 50 + (has_gaps ? 6.0 * objects : 0) + std::min(by_table, 3 * candidates * objects);
-  }
-
-  [[nodiscard]] double simd_nanoseconds(int lanes) const {
-    const bool is_cached = static_cast<double>(objects) * y_cells * lanes / 8 < simd_cached_tile_bytes;
-    return ((is_cached ? 0.003 : 0.01) * objects * y_cells + 0.04 * terms + 0.03 * x_cells * y_cells) *
-           std::pow(64.0 / lanes, 0.8);
-  }
 };
 
 /// The least global scratch that one worker can do with.
@@ -166,7 +143,10 @@ class Dispatcher {
   template <class ScratchPolicy>
   void run_general(const PairJob& job, const PairShape& shape) {
     const std::int64_t table = table_words(shape.x_cells, shape.y_cells);
-    Workers workers = workers_for(exec_, shape.objects + table + static_cast<std::int64_t>(shape.candidates));
+    // Large teams idle while a local table is summed, so they pay only where pairs are too few to fill a device.
+    const bool are_pairs_many = ScratchPolicy::is_local && !shape.has_gaps && job.items() > exec_.concurrency() / 64;
+    const std::int64_t steps = shape.objects + table + static_cast<std::int64_t>(shape.candidates);
+    Workers workers = workers_for(exec_, are_pairs_many ? 0 : steps);
     workers.count = std::min(workers.count, job.items());
     SliceLayout layout = least_slice(shape.objects, std::max(shape.x_cells, shape.y_cells),
                                      std::max(job.x.grid.cells, job.y.grid.cells), shape.has_gaps);
@@ -201,11 +181,16 @@ class Dispatcher {
         if (run_simd(job, shape, counting)) return true;
       }
     } else if constexpr (tensor::is_compiled_for<Exec>) {
-      const bool fills_tiles =
-          job.rows.size >= tensor::tile_rows / 2 && job.columns.size >= tensor::tile_columns / 2 && job.items() >= 4096;
-      if (grid.is_fixed() && (is_forced || (fills_tiles && default_counting(exec_) == Counting::tensor))) {
-        return run_tensor(job, shape, grid);
-      }
+      if (!is_forced && default_counting(exec_) != Counting::tensor) return false;
+      const tensor::Panel panel = tensor::largest_panel(job.rows.size, job.columns.size, shape.objects,
+                                                        std::span(grid.k()).first(job.x.partitions), workspace_limit_);
+      if (panel.row_tiles == 0 || panel.column_tiles == 0) return false;
+      const std::int64_t tiled_pairs = divide_up(job.rows.size, tensor::tile_rows) * tensor::tile_rows *
+                                       divide_up(job.columns.size, tensor::tile_columns) * tensor::tile_columns;
+      const double cost = PairShape::tensor_nanoseconds(panel) * static_cast<double>(tiled_pairs);
+      if (!is_forced && cost > shape.device_portable_nanoseconds() * static_cast<double>(job.items())) return false;
+      run_tensor(job, panel);
+      return true;
     }
     return false;
   }
@@ -245,17 +230,9 @@ class Dispatcher {
     return true;
   }
 
-  bool run_tensor(const PairJob& job, const PairShape& shape, const HostGrid& grid) {
-    const std::int32_t clusters = std::accumulate(grid.k().begin(), grid.k().begin() + job.x.partitions, 0);
-    tensor::Panel panel =
-        tensor::largest_panel(job.rows.size, job.columns.size, shape.objects, clusters, workspace_limit_);
+  void run_tensor(const PairJob& job, tensor::Panel panel) {
     const std::int64_t row_tiles = panel.row_tiles;
     const std::int64_t column_tiles = panel.column_tiles;
-    if (row_tiles == 0 || column_tiles == 0) return false;
-    // With few tiles in a panel, most of the device would idle.
-    const bool is_starved = row_tiles * column_tiles < 256 && shape.objects > FixedGridPairs<FixedScratch>::max_objects;
-    if (is_starved && policy_.counting == Counting::automatic) return false;
-
     panel.x_bits = reinterpret_cast<tensor::Fragment*>(workspace(panel.bytes()));
     panel.y_bits = panel.x_bits + row_tiles * panel.x_tile_fragments();
     const std::int64_t all_row_tiles = divide_up(job.rows.size, tensor::tile_rows);
@@ -263,17 +240,16 @@ class Dispatcher {
     for (std::int64_t row_tile = 0; row_tile < all_row_tiles; row_tile += row_tiles) {
       panel.first_row = static_cast<std::int32_t>(row_tile * tensor::tile_rows);
       panel.row_tiles = static_cast<std::int32_t>(std::min(row_tiles, all_row_tiles - row_tile));
-      tensor::pack(exec_, job, panel, true);
+      tensor::pack(exec_, job, panel, tensor::Side::rows);
       for (std::int64_t column_tile = 0; column_tile < all_column_tiles; column_tile += column_tiles) {
         if (progress_.is_watched() && row_tile + column_tile > 0) exec_.fence();
         progress_.poll(row_tile, all_row_tiles);
         panel.first_column = static_cast<std::int32_t>(column_tile * tensor::tile_columns);
         panel.column_tiles = static_cast<std::int32_t>(std::min(column_tiles, all_column_tiles - column_tile));
-        tensor::pack(exec_, job, panel, false);
+        tensor::pack(exec_, job, panel, tensor::Side::columns);
         tensor::multiply(exec_, job, panel);
       }
     }
-    return true;
   }
 
   char* workspace(std::int64_t bytes) {

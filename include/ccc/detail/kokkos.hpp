@@ -113,6 +113,24 @@ std::size_t free_bytes() {
   return free_host_bytes();
 }
 
+/// Returns the value before the increment. On CUDA, Kokkos's atomics are inline assembly that hides a scratch address
+/// from the compiler, which then cannot use the instruction that merges a warp's increments of one counter.
+KOKKOS_FORCEINLINE_FUNCTION std::int32_t atomic_increment(std::int32_t* counter) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(counter, 1);
+#else
+  return Kokkos::atomic_fetch_add(counter, 1);
+#endif
+}
+
+/// Lets the compiler unroll vector loops without dividing by the vector length at run time.
+template <unsigned Lanes>
+KOKKOS_FORCEINLINE_FUNCTION void assume_vector_length() {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(blockDim.x == Lanes && threadIdx.x < Lanes);
+#endif
+}
+
 // Kokkos 3.4 has none of these for device code.
 
 template <class T>

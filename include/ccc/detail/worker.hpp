@@ -24,6 +24,7 @@ inline constexpr std::int64_t no_index = std::numeric_limits<std::int64_t>::max(
 /// One thread. Its tables have one writer, so nothing is atomic.
 struct SoloWorker {
   static constexpr bool is_solo = true;
+  static constexpr int words_per_load = 1;
   std::int64_t id = 0;
 
   template <class Body>
@@ -72,13 +73,12 @@ struct SoloWorker {
 struct SharedCounters {
   static constexpr bool is_solo = false;
 
-  KOKKOS_FORCEINLINE_FUNCTION static std::int32_t increment(std::int32_t* counter) {
-    return Kokkos::atomic_fetch_add(counter, 1);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION static std::int32_t increment(std::int32_t* counter) { return atomic_increment(counter); }
 };
 
 template <class Member>
 struct TeamWorker : SharedCounters {
+  static constexpr int words_per_load = 4;  // few teams fit a multiprocessor, so each must keep more in flight
   const Member& team;
   std::int64_t id;
 
@@ -132,6 +132,7 @@ struct TeamWorker : SharedCounters {
 /// The vector lanes of one thread: no team-wide barrier, for kernels with short steps.
 template <class Member>
 struct LaneWorker : SharedCounters {
+  static constexpr int words_per_load = 1;
   const Member& team;
 
   template <class Body>
@@ -195,6 +196,7 @@ struct DeviceWorkers {
 
   KOKKOS_FUNCTION void operator()(const Member& team) const {
     if constexpr (Kernel::crew == Crew::lanes) {
+      assume_vector_length<lanes_per_worker>();
       auto* local = static_cast<std::int32_t*>(team.thread_scratch(0).get_shmem(local_bytes));
       const std::int64_t id = std::int64_t{team.league_rank()} * team.team_size() + team.team_rank();
       const std::int64_t step = std::int64_t{team.league_size()} * team.team_size();
@@ -221,7 +223,7 @@ void launch_workers(const char* label, const Exec& exec, const Workers& workers,
                     for (std::int64_t item = start; item < end; ++item) kernel(SoloWorker{id}, item, local.data());
                   });
   } else {
-    using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<largest_team, 2>>;
+    using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<largest_team, Kernel::crew == Crew::lanes ? 4 : 2>>;
     const std::int32_t bytes = workers.local_words * std::int32_t{sizeof(std::int32_t)};
     constexpr int alignment_slack = 16;
     const DeviceWorkers<Exec, Kernel> body{kernel, first, last, bytes};

@@ -96,6 +96,10 @@ struct GeneralPairs {
             worker.increment(cells + cell * stride + labels[x.object_at(position)]);
           });
     }
+    if (x.is_categorical && y.is_categorical) {
+      const std::int64_t both = worker.sum(x.cells * stride - 1, [&](std::int32_t i) { return choose_two(cells[i]); });
+      return {ari_fraction(x.present, both, together(worker, x, 0), together(worker, y, 0)).value()};
+    }
     prefix_sums(worker, cells, x.cells, y.cells, stride);
 
     return worker.maximum(x.partitions * y.partitions, job.out.details != nullptr, [&](std::int32_t candidate) {
@@ -152,26 +156,57 @@ struct GeneralPairs {
       for_each_position(
           worker, tallied.clusters(outer), [&](std::int32_t cluster) { return tallied.cluster_start(outer, cluster); },
           [&](std::int32_t cluster, std::int32_t position) { labels[tallied.object_at(position)] = cluster; });
-      const std::int64_t in_tallied = worker.sum(tallied.clusters(outer), [&](std::int32_t cluster) {
-        return choose_two(tallied.cluster_size(outer, cluster));
-      });
+      const std::int64_t in_tallied = together(worker, tallied, outer);
       for (std::int32_t inner = 0; inner < walked.partitions; ++inner) {
-        std::int64_t in_walked = 0;
-        std::int64_t both = 0;
-        for (std::int32_t cluster = 0; cluster < walked.clusters(inner); ++cluster) {
-          const std::int32_t start = walked.cluster_start(inner, cluster);
-          const std::int32_t size = walked.cluster_size(inner, cluster);
-          if (size < 2) continue;
-          const auto counter = [&](std::int32_t i) { return counters + labels[walked.object_at(start + i)]; };
-          in_walked += choose_two(size);
-          both += worker.sum(size, [&](std::int32_t i) { return worker.increment(counter(i)); });
-          worker.each(size, [&](std::int32_t i) { *counter(i) = 0; });
-        }
+        const std::int64_t in_walked = together(worker, walked, inner);
+        const std::int64_t both = together_in_labels(worker, walked, inner, in_walked, labels, counters);
         best.offer(ari_fraction(x.present, both, in_walked, in_tallied).value(),
                    walks_x ? std::int64_t{inner} * y.partitions + outer : std::int64_t{outer} * y.partitions + inner);
       }
     }
     return best;
+  }
+
+  /// Of the `pairs` of objects that share a cluster, those that share a label too. Leaves `counters` at zero.
+  template <class Worker>
+  KOKKOS_FUNCTION static std::int64_t together_in_labels(const Worker& worker, const Feature& feature,
+                                                         std::int32_t partition, std::int64_t pairs,
+                                                         const std::int32_t* labels, std::int32_t* counters) {
+    const auto label_at = [&](std::int32_t position) { return labels[feature.object_at(position)]; };
+    // A tally costs a team two barriers, so one of its threads compares the pairs of a small cluster.
+    constexpr std::int32_t largest_compared = Worker::is_solo ? 1 : 32;
+    std::int64_t both = 0;
+    if constexpr (!Worker::is_solo) {
+      both = worker.sum(feature.clusters(partition), [&](std::int32_t cluster) {
+        const std::int32_t start = feature.cluster_start(partition, cluster);
+        const std::int32_t size = feature.cluster_size(partition, cluster);
+        std::int32_t equal = 0;
+        for (std::int32_t i = 1; i < size && size <= largest_compared; ++i) {
+          const std::int32_t label = label_at(start + i);
+          for (std::int32_t j = 0; j < i; ++j) equal += label_at(start + j) == label ? 1 : 0;
+        }
+        return equal;
+      });
+      pairs = worker.sum(feature.clusters(partition), [&](std::int32_t cluster) {
+        const std::int32_t size = feature.cluster_size(partition, cluster);
+        return size > largest_compared ? choose_two(size) : 0;
+      });
+    }
+    for (std::int32_t cluster = 0; pairs > 0; ++cluster) {
+      const std::int32_t start = feature.cluster_start(partition, cluster);
+      const std::int32_t size = feature.cluster_size(partition, cluster);
+      if (size <= largest_compared) continue;
+      pairs -= choose_two(size);
+      both += worker.sum(size, [&](std::int32_t i) { return worker.increment(counters + label_at(start + i)); });
+      worker.each(size, [&](std::int32_t i) { counters[label_at(start + i)] = 0; });
+    }
+    return both;
+  }
+
+  template <class Worker>
+  KOKKOS_FUNCTION static std::int64_t together(const Worker& worker, const Feature& feature, std::int32_t partition) {
+    return worker.sum(feature.clusters(partition),
+                      [&](std::int32_t cluster) { return choose_two(feature.cluster_size(partition, cluster)); });
   }
 
   template <class Worker>
