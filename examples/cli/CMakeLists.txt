@@ -15,8 +15,9 @@ if(CCC_WITH_MPI)
   find_package(MPI QUIET COMPONENTS C)
 endif()
 
-add_library(ccc_reader STATIC input/cells.cpp input/delimited.cpp input/layout.cpp input/lists.cpp input/npy.cpp
-                              input/records.cpp input/sheet.cpp input/source.cpp input/table.cpp)
+add_library(ccc_reader STATIC input/bytes.cpp input/cells.cpp input/delimited.cpp input/layout.cpp input/lists.cpp
+                              input/npy.cpp input/plain_row.cpp input/records.cpp input/sheet.cpp input/source.cpp
+                              input/table.cpp)
 target_compile_features(ccc_reader PUBLIC cxx_std_20)
 target_include_directories(ccc_reader PUBLIC .)
 target_link_libraries(ccc_reader PUBLIC ZLIB::ZLIB PRIVATE Iconv::Iconv)

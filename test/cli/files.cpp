@@ -1,4 +1,7 @@
+#include "input/bytes.hpp"
 #include "shell.hpp"
+
+#include <unistd.h>
 
 TEST_CASE("files that cannot be read") {
   const Shell shell;
@@ -9,6 +12,23 @@ TEST_CASE("files that cannot be read") {
   shell.check_fails("gzip < genes.tsv | head -c 50000 > cut.gz; ccc pairs cut.gz", 1, "the gzip data is truncated");
   shell.check_fails("yes 'a,1,2' | gzip -1 | ccc pairs - --memory 20M", 1, "more than the 20971520 bytes");
   shell.check_fails("ccc pairs - < /dev/zero", 1, "line 1, column 1: the line is past the limit of 256 MiB");
+  shell.check_fails("echo a,b > long; truncate -s 300M long; ccc pairs long", 1, "line 2, column 1: the line is past");
+  shell.check_fails("ccc pairs genes.tsv --memory 100K", 1, "more than the 102400 bytes");
+  shell.check_fails(": > empty; ccc pairs empty", 1, "holds no table");
+}
+
+TEST_CASE("a file that shrinks while it is read is a data error") {
+  const Shell shell;
+  const std::string path = split(shell.output("pwd"), '\n')[0] + "/genes.tsv";
+  const pid_t child = fork();
+  if (child == 0) {
+    const auto bytes = cli::Bytes::map(path);
+    std::filesystem::resize_file(path, 0);
+    _exit(bytes && bytes->view().back() == '\n' ? 0 : 2);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  CHECK((WIFEXITED(status) && WEXITSTATUS(status) == 1));
 }
 
 TEST_CASE("a failed or killed run leaves no file, and harms no older one") {

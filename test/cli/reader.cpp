@@ -1,4 +1,5 @@
 #include "input/cells.hpp"
+#include "input/plain_row.hpp"
 #include "input/table.hpp"
 #include "shell.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 using namespace std::string_literals;
 
 cli::Table table_of(const std::string& bytes, cli::Messages& messages, const cli::Kinds& kinds = {}) {
-  cli::Sheet sheet = cli::parse_sheet(bytes, "t", 1 << 28, messages);
+  cli::Sheet sheet = cli::parse_sheet(cli::Bytes(bytes), "t", 1 << 28, messages);
   const auto orientation = cli::usual_orientation(sheet);
   const bool has_ids = cli::has_id_column(sheet);
   return cli::make_table(std::move(sheet), orientation, has_ids, kinds, messages);
@@ -186,6 +187,64 @@ TEST_CASE("numbers are rounded as strtod rounds them") {
   }
   for (const char* word : {"-", ".", "1e", "0x10", "1.2.3", "1 2", "+-1", "1_000"})
     CHECK(cli::parse_cell(word, '.').kind == cli::CellKind::word);
+}
+
+TEST_CASE("plain rows read as they do with padding, which takes the long way") {
+  std::mt19937_64 random(3);
+  const auto digits = [&] { return std::to_string(random()).substr(0, random() % 11); };
+  const Fields odd{"",
+                   "NA",
+                   "-Inf",
+                   "1e-7",
+                   "2.5E+3",
+                   "0.1234567890123456789",
+                   "1.5e999",
+                   "9007199254740993",
+                   "1.5x",
+                   "\"7\"",
+                   "--1",
+                   std::string(70, '1') + ".5",
+                   "0." + std::string(70, '3')};
+  for (const char delimiter : {'\t', ',', ';'}) {
+    std::string plain = "id_a_b_c\n";
+    for (int row = 0; row < 3000; ++row) {
+      plain += row % 2 == 0 ? "g" : "\"g\"";
+      for (int column = 0; column < 3; ++column) {
+        const auto form = random() % 12;
+        plain += '_';
+        plain += form == 0 ? odd[random() % odd.size()] : (form % 3 == 0 ? "-1" : "") + digits();
+        if (form > 5) plain.append("0.").append(digits());
+      }
+      plain += row % 3 == 0 ? "\r\n" : "\n";
+    }
+    std::string padded;
+    for (const char letter : plain) padded += letter == '_' ? std::string{delimiter, ' '} : std::string{letter};
+    std::replace(plain.begin(), plain.end(), '_', delimiter);
+    cli::Messages messages;
+    cli::Messages padded_messages;
+    const cli::Sheet sheet = cli::parse_sheet(cli::Bytes(plain), "t", 1 << 28, messages);
+    const cli::Sheet expected = cli::parse_sheet(cli::Bytes(padded), "t", 1 << 28, padded_messages);
+    const auto same_bits = [](double a, double b) {
+      return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+    };
+    const auto same_census = [](const cli::Census& a, const cli::Census& b) {
+      return a.numbers == b.numbers && a.words == b.words;
+    };
+    CHECK(std::ranges::equal(sheet.values, expected.values, same_bits));
+    CHECK(std::ranges::equal(sheet.by_row, expected.by_row, same_census));
+    CHECK(std::ranges::equal(sheet.by_column, expected.by_column, same_census));
+    CHECK(sheet.first_cells == expected.first_cells);
+    CHECK(sheet.positions.back().line == 3001);
+    CHECK(messages.warnings == padded_messages.warnings);
+    const auto plain_rows = [](const cli::Sheet& of) {
+      std::array<double, 3> values{};
+      return std::ranges::count_if(of.positions, [&](const cli::Position& row) {
+        return cli::read_plain_row(of, row.offset, values).has_value();
+      });
+    };
+    CHECK(plain_rows(sheet) > 2000);
+    CHECK(plain_rows(expected) == 0);
+  }
 }
 
 TEST_CASE("seeded random tables survive random dialects, and damage never crashes the reader") {

@@ -1,9 +1,11 @@
 #include "input/delimited.hpp"
 
 #include "input/cells.hpp"
+#include "input/plain_row.hpp"
 #include "input/source.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cli {
 namespace {
@@ -47,77 +49,104 @@ void note_decimal_point(const RecordReader& reader, std::size_t index, Findings&
   findings.has_sure_decimal_point |= !may_group_thousands(cell, '.');
 }
 
+/// Whether a record that begins with '#' is to be skipped. Notes the first that is in doubt.
+bool is_skipped(const RecordReader& reader, std::size_t width, Findings& findings) {
+  const Cells& cells = reader.cells();
+  if (!reader.has_hash() || parse_cell(cells[0], '.').kind == CellKind::missing) return false;
+  if (reader.is_remark()) return true;
+  const bool fits = cells.size() >= width && used_width(cells) <= width;
+  if (!fits && std::none_of(cells.begin(), cells.end(), is_number)) return true;
+  if (findings.first_hashed_row.empty()) {
+    findings.first_hashed_row =
+        reader.place_of(0) +
+        (fits ? "a full row that begins with '#' is read as data. Begin it with '# ' to skip it."
+              : "a ragged row that begins with '#' is skipped as a remark. Complete it if it is data.");
+  }
+  return !fits;
+}
+
+bool doubts_points(const Sheet& sheet) { return sheet.layout.delimiter == ';' && sheet.decimal_mark == '.'; }
+
+/// Returns how many of the cells are words.
+std::size_t parse_record(const RecordReader& reader, Sheet& sheet, std::span<double> values, Findings& findings) {
+  check_width(reader, sheet.layout);
+  note_word(reader, sheet.layout.margin, findings);
+  std::size_t words = 0;
+  for (std::size_t column = 0; column < values.size(); ++column) {
+    const std::size_t index = sheet.layout.margin + sheet.header_index(column);
+    const Cell cell = parse_cell(reader.cells()[index], sheet.decimal_mark);
+    values[column] = cell.value;
+    findings.has_decimals |= cell.kind == CellKind::decimal;
+    if (doubts_points(sheet) && cell.kind == CellKind::decimal) note_decimal_point(reader, index, findings);
+    if (cell.kind == CellKind::word) {
+      ++words;
+      ++sheet.by_column[column].words;
+      note_word(reader, index, findings);
+    }
+    if (cell.kind == CellKind::huge_integer && findings.first_huge_integer.empty()) {
+      findings.first_huge_integer = reader.place_of(index);
+    }
+  }
+  return words;
+}
+
+void add_row(Sheet& sheet, Position position, std::string_view first_cell, std::span<const double> values,
+             std::size_t words, std::size_t memory) {
+  constexpr std::size_t bytes_per_name = 160;
+  const std::size_t rows = sheet.rows() + 1;
+  check_memory(sheet.file,
+               sheet.content.view().size() + rows * values.size_bytes() + (rows + values.size()) * bytes_per_name,
+               memory);
+  sheet.positions.push_back(position);
+  sheet.first_cells.emplace_back(first_cell);
+  sheet.values.insert(sheet.values.end(), values.begin(), values.end());
+  std::size_t numbers = 0;
+  for (std::size_t column = 0; column < values.size(); ++column) {
+    const std::size_t count = std::isnan(values[column]) ? 0 : 1;
+    numbers += count;
+    sheet.by_column[column].numbers += count;
+  }
+  sheet.by_row.push_back({numbers, words});
+}
+
 Findings read_rows(Sheet& sheet, std::size_t memory) {
   const Layout& layout = sheet.layout;
-  const std::size_t columns = layout.header.size() - 1 - layout.annotations;
-  const std::size_t first = layout.margin + 1 + layout.annotations;
-  constexpr std::size_t bytes_per_name = 160;
-  const auto bytes_for = [&](std::size_t rows) {
-    return sheet.content.size() + rows * columns * sizeof(double) + (rows + columns) * bytes_per_name;
-  };
+  const std::string_view content = sheet.content.view();
+  std::vector<double> values(layout.header.size() - 1 - layout.annotations);
   sheet.positions.clear();
   sheet.first_cells.clear();
   sheet.values.clear();
   sheet.by_row.clear();
-  sheet.by_column.assign(columns, {});
+  sheet.by_column.assign(values.size(), {});
   std::size_t lines = 1;
-  for (std::size_t at = 0; (at = sheet.content.find('\n', at)) != std::string::npos; ++at) ++lines;
-  sheet.values.reserve(std::min({lines * columns, sheet.content.size(), memory / sizeof(double)}));
+  for (std::size_t at = 0; (at = content.find('\n', at)) != std::string::npos; ++at) ++lines;
+  sheet.values.reserve(std::min({lines * values.size(), content.size(), memory / sizeof(double)}));
   prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double));
 
   Findings findings;
-  const bool doubts_points = layout.delimiter == ';' && sheet.decimal_mark == '.';
-  for (RecordReader reader(sheet.content, layout.delimiter, sheet.file, layout.body); reader.next();) {
-    const Cells& cells = reader.cells();
-    if (reader.has_hash() && parse_cell(cells[0], '.').kind != CellKind::missing) {
-      if (reader.is_remark()) continue;
-      const bool fits = cells.size() >= first + columns && used_width(cells) <= first + columns;
-      if (!fits && std::none_of(cells.begin(), cells.end(), is_number)) continue;
-      if (findings.first_hashed_row.empty()) {
-        findings.first_hashed_row =
-            reader.place_of(0) +
-            (fits ? "a full row that begins with '#' is read as data. Begin it with '# ' to skip it."
-                  : "a ragged row that begins with '#' is skipped as a remark. Complete it if it is data.");
-      }
-      if (!fits) continue;
+  for (RecordReader reader(content, layout.delimiter, sheet.file, layout.body);;) {
+    const Position next = reader.next_position();
+    if (next.offset >= content.size()) break;
+    const std::optional<PlainRow> row = read_plain_row(sheet, next.offset, values);
+    if (row && !(row->has_decimals && doubts_points(sheet) && !findings.has_sure_decimal_point)) {
+      findings.has_decimals |= row->has_decimals;
+      add_row(sheet, next, row->name, values, 0, memory);
+      reader.skip_line(row->next_offset);
+    } else if (reader.next() && !is_skipped(reader, layout.margin + layout.header.size(), findings)) {
+      const std::size_t words = parse_record(reader, sheet, values, findings);
+      add_row(sheet, reader.position(), reader.cells()[layout.margin], values, words, memory);
     }
-    check_width(reader, layout);
-    check_memory(sheet.file, bytes_for(sheet.rows() + 1), memory);
-    sheet.positions.push_back(reader.position());
-    sheet.first_cells.emplace_back(cells[layout.margin]);
-    note_word(reader, layout.margin, findings);
-    sheet.values.resize(sheet.values.size() + columns);
-    double* values = sheet.values.data() + sheet.values.size() - columns;
-    Census row;
-    for (std::size_t column = 0; column < columns; ++column) {
-      const Cell cell = parse_cell(cells[first + column], sheet.decimal_mark);
-      values[column] = cell.value;
-      findings.has_decimals |= cell.kind == CellKind::decimal;
-      if (doubts_points && cell.kind == CellKind::decimal) note_decimal_point(reader, first + column, findings);
-      if (cell.is_number()) {
-        ++row.numbers;
-        ++sheet.by_column[column].numbers;
-      } else if (cell.kind == CellKind::word) {
-        ++row.words;
-        ++sheet.by_column[column].words;
-        note_word(reader, first + column, findings);
-      }
-      if (cell.kind == CellKind::huge_integer && findings.first_huge_integer.empty()) {
-        findings.first_huge_integer = reader.place_of(first + column);
-      }
-    }
-    sheet.by_row.push_back(row);
   }
   return findings;
 }
 
 }  // namespace
 
-Sheet parse_delimited(std::string content, const std::string& file, std::size_t memory, Messages& messages) {
+Sheet parse_delimited(Bytes content, const std::string& file, std::size_t memory, Messages& messages) {
   Sheet sheet;
   sheet.file = file;
   sheet.content = std::move(content);
-  sheet.layout = find_layout(sheet.content, file, messages);
+  sheet.layout = find_layout(sheet.content.view(), file, messages);
   sheet.has_fixed_format = sheet.layout.declared_rows.has_value();
   Findings findings = read_rows(sheet, memory);
   if (!findings.first_comma_number.empty() && !findings.has_decimals) {

@@ -5,6 +5,6 @@
 
 namespace cli {
 
-Sheet parse_delimited(std::string content, const std::string& file, std::size_t memory, Messages& messages);
+Sheet parse_delimited(Bytes content, const std::string& file, std::size_t memory, Messages& messages);
 
 }  // namespace cli

@@ -36,7 +36,7 @@ class NameIndex {
 };
 
 std::string read_text(const std::string& path, std::size_t memory) {
-  return decode_text(read_bytes(path, memory), file_name(path));
+  return std::string(decode_text(read_bytes(path, memory), file_name(path)).view());
 }
 
 }  // namespace

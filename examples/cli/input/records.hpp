@@ -25,6 +25,9 @@ class RecordReader {
   /// Moves to the next record that has a cell with something in it.
   bool next();
 
+  /// Passes over a line that was read by other means.
+  void skip_line(std::size_t next_offset) { next_ = {next_offset, next_.line + 1}; }
+
   /// Without quotes and padding. Valid until the next record.
   [[nodiscard]] const Cells& cells() const { return cells_; }
   [[nodiscard]] Position position() const { return current_; }

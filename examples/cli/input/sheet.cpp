@@ -7,14 +7,15 @@
 namespace cli {
 
 std::vector<std::string> Sheet::cells_of(std::size_t row) const {
-  RecordReader reader(content, layout.delimiter, file, positions[row]);
+  RecordReader reader(content.view(), layout.delimiter, file, positions[row]);
   reader.next();
   return {reader.cells().begin() + static_cast<std::ptrdiff_t>(layout.margin), reader.cells().end()};
 }
 
-Sheet parse_sheet(std::string bytes, const std::string& file, std::size_t memory, Messages& messages) {
-  if (is_npy(bytes)) return parse_npy(bytes, file, memory, messages);
-  return parse_delimited(decode_text(std::move(bytes), file), file, memory, messages);
+Sheet parse_sheet(Bytes bytes, const std::string& file, std::size_t memory, Messages& messages) {
+  if (is_npy(bytes.view())) return parse_npy(bytes.view(), file, memory, messages);
+  bytes = decode_text(bytes, file);  // frees what was not UTF-8
+  return parse_delimited(std::move(bytes), file, memory, messages);
 }
 
 Sheet read_sheet(const std::string& path, std::size_t memory, Messages& messages) {

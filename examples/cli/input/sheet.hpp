@@ -1,6 +1,7 @@
 // A file's cells as a grid of numbers, before anything says which way its features run.
 #pragma once
 
+#include "input/bytes.hpp"
 #include "input/layout.hpp"
 
 #include <cstdint>
@@ -18,7 +19,7 @@ struct Census {
 
 struct Sheet {
   std::string file;
-  std::string content;  ///< Kept so that words can be read again. Empty for .npy.
+  Bytes content;  ///< Kept so that words can be read again. Empty for .npy.
   Layout layout;
   char decimal_mark = '.';
   bool has_fixed_format = false;  ///< GCT or .npy, which have their features in rows.
@@ -41,7 +42,7 @@ struct Sheet {
   [[nodiscard]] std::vector<std::string> cells_of(std::size_t row) const;
 };
 
-Sheet parse_sheet(std::string bytes, const std::string& file, std::size_t memory, Messages& messages);
+Sheet parse_sheet(Bytes bytes, const std::string& file, std::size_t memory, Messages& messages);
 Sheet read_sheet(const std::string& path, std::size_t memory, Messages& messages);
 
 }  // namespace cli

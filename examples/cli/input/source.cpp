@@ -4,7 +4,6 @@
 #include "messages.hpp"
 
 #include <iconv.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -19,6 +18,10 @@ namespace cli {
 namespace {
 
 using namespace std::string_view_literals;
+
+constexpr std::string_view gzip_magic = "\x1f\x8b";
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+constexpr char end_of_file_mark = '\x1a';  // from DOS
 
 /// Where `before` ends.
 std::string place_after(const std::string& file, std::string_view before) {
@@ -37,18 +40,18 @@ void refuse_other_formats(std::string_view bytes, const std::string& file) {
   if ((bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4).starts_with("1AY&SY")) ||
       bytes.starts_with("\xfd"
                         "7zXZ") ||
-      bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with("\x1f\x8b")) {
+      bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with(gzip_magic)) {
     throw DataError(file + " is compressed twice, or not with gzip. Unpack it first, or pipe it in and name '-'.");
   }
   if (bytes.starts_with("\x89HDF")) throw DataError(file + " is HDF5. Export the matrix as TSV, GCT or .npy.");
 }
 
 /// Appends to `text` as much as is valid in this encoding, and says whether all was.
-bool convert(std::string& bytes, const char* encoding, std::string& text) {
+bool convert(std::string_view bytes, const char* encoding, std::string& text) {
   iconv_t converter = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
     throw DataError(std::string("this system cannot decode ") + encoding);
-  char* in = bytes.data();
+  char* in = const_cast<char*>(bytes.data());  // iconv only reads it
   std::size_t in_left = bytes.size();
   std::string chunk(std::size_t{1} << 16, '\0');
   bool is_valid = true;
@@ -70,30 +73,31 @@ const char* wide_encoding(std::string_view bytes) {
   return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
 }
 
-bool is_ascii(std::string_view bytes) {
-  char all = 0;
-  for (const char letter : bytes) all = static_cast<char>(all | letter);
-  return (all & 0x80) == 0;
+/// ASCII without a zero byte or a lone CR, in one pass that vectorises.
+bool is_plain_text(std::string_view bytes) {
+  if (bytes.empty()) return true;
+  const auto is_odd = [](char letter, char next) {
+    return static_cast<char>(static_cast<int>(static_cast<signed char>(letter) <= 0) |
+                             (static_cast<int>(letter == '\r') & static_cast<int>(next != '\n')));
+  };
+  char any = is_odd(bytes.back(), '\0');
+  for (std::size_t i = 1; i < bytes.size(); ++i) any = static_cast<char>(any | is_odd(bytes[i - 1], bytes[i]));
+  return any == 0 && bytes.back() != end_of_file_mark;
 }
 
-}  // namespace
-
-std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
-
-void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t page = std::size_t{2} << 20;
-  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
-#endif
+/// Checks the lines from `line_start` on, and moves it towards the last of them.
+void check_line_lengths(std::string_view bytes, std::size_t& line_start, const std::string& file) {
+  while (bytes.size() - line_start > max_line_bytes && !is_npy(bytes)) {
+    const std::size_t end = bytes.substr(line_start, max_line_bytes + 1).find_last_of("\r\n");
+    if (end == std::string_view::npos) {
+      throw DataError(text(place_after(file, bytes.substr(0, line_start)), "the line is past the limit of ",
+                           max_line_bytes >> 20, " MiB. Is this a table?"));
+    }
+    line_start += end + 1;
+  }
 }
 
-void check_memory(const std::string& file, std::size_t bytes, std::size_t memory) {
-  if (bytes <= memory) return;
-  throw DataError(text(file, " needs more than the ", memory,
-                       " bytes of memory that are allowed. Raise --memory, or give a smaller table."));
-}
-
-std::string read_bytes(const std::string& path, std::size_t memory) {
+std::string read_stream(const std::string& path, std::size_t memory) {
   const std::string file = file_name(path);
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
@@ -105,7 +109,7 @@ std::string read_bytes(const std::string& path, std::size_t memory) {
   std::error_code has_no_size;
   if (const std::size_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
     check_memory(file, size, memory);
-    bytes.reserve(gzdirect(stream.get()) != 0 ? size : std::min(memory, 4 * size));
+    bytes.reserve(std::min(memory, 4 * size));
     prefer_huge_pages(bytes.data(), bytes.capacity());
   }
   std::string chunk(chunk_bytes, '\0');
@@ -114,13 +118,8 @@ std::string read_bytes(const std::string& path, std::size_t memory) {
     const std::string_view piece(chunk.data(), count);
     if (bytes.empty()) refuse_other_formats(piece, file);
     check_memory(file, bytes.size() + piece.size(), memory);
-    if (const std::size_t end = piece.find_last_of("\r\n"); end != std::string_view::npos)
-      line_start = bytes.size() + end + 1;
     bytes += piece;
-    if (bytes.size() - line_start > max_line_bytes && !is_npy(bytes)) {
-      throw DataError(text(place_after(file, std::string_view(bytes).substr(0, line_start)),
-                           "the line is past the limit of ", max_line_bytes >> 20, " MiB. Is this a table?"));
-    }
+    check_line_lengths(bytes, line_start, file);
   }
   int status = Z_OK;
   gzerror(stream.get(), &status);
@@ -132,23 +131,46 @@ std::string read_bytes(const std::string& path, std::size_t memory) {
   return bytes;
 }
 
-std::string decode_text(std::string bytes, const std::string& file) {
+std::string as_utf8(std::string_view bytes, const std::string& file) {
   const char* encoding = wide_encoding(bytes);
-  if (encoding != nullptr || !is_ascii(bytes)) {
-    std::string decoded;
-    if (encoding == nullptr && !convert(bytes, "UTF-8", decoded)) {
-      if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-      encoding = "WINDOWS-1252";
-      decoded.clear();
-    }
-    if (encoding != nullptr && !convert(bytes, encoding, decoded)) {
-      throw DataError(
-          text(place_after(file, decoded), "this is neither UTF-8 nor ", encoding, " text. Save the table as UTF-8."));
-    }
-    bytes = std::move(decoded);
-    while (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  std::string decoded;
+  if (encoding == nullptr && !convert(bytes, "UTF-8", decoded)) {
+    if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+    encoding = "WINDOWS-1252";
+    decoded.clear();
   }
-  if (bytes.ends_with('\x1a')) bytes.pop_back();  // DOS's end-of-file mark
+  if (encoding != nullptr && !convert(bytes, encoding, decoded)) {
+    throw DataError(
+        text(place_after(file, decoded), "this is neither UTF-8 nor ", encoding, " text. Save the table as UTF-8."));
+  }
+  while (decoded.starts_with(byte_order_mark)) decoded.erase(0, byte_order_mark.size());
+  return decoded;
+}
+
+}  // namespace
+
+std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+void check_memory(const std::string& file, std::size_t bytes, std::size_t memory) {
+  if (bytes <= memory) return;
+  throw DataError(text(file, " needs more than the ", memory,
+                       " bytes of memory that are allowed. Raise --memory, or give a smaller table."));
+}
+
+Bytes read_bytes(const std::string& path, std::size_t memory) {
+  const std::optional<Bytes> mapped = path == "-" ? std::nullopt : Bytes::map(path);
+  if (!mapped || mapped->view().starts_with(gzip_magic)) return Bytes(read_stream(path, memory));
+  check_memory(path, mapped->view().size(), memory);
+  refuse_other_formats(mapped->view(), path);
+  std::size_t line_start = 0;
+  check_line_lengths(mapped->view(), line_start, path);
+  return *mapped;
+}
+
+Bytes decode_text(const Bytes& source, const std::string& file) {
+  if (is_plain_text(source.view())) return source;
+  std::string bytes = as_utf8(source.view(), file);
+  if (bytes.ends_with(end_of_file_mark)) bytes.pop_back();
   if (const std::size_t zero = bytes.find('\0'); zero != std::string::npos) {
     throw DataError(place_after(file, std::string_view(bytes).substr(0, zero)) +
                     "a zero byte shows that this is not text. Save the table as TSV or CSV.");
@@ -157,7 +179,7 @@ std::string decode_text(std::string bytes, const std::string& file) {
   for (std::size_t i = bytes.find('\r'); i != std::string::npos; i = bytes.find('\r', i + 1)) {
     if (bytes[i + 1] != '\n') bytes[i] = '\n';
   }
-  return bytes;
+  return Bytes(std::move(bytes));
 }
 
 }  // namespace cli

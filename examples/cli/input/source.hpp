@@ -1,6 +1,8 @@
 // From a path to UTF-8 text: standard input, gzip and character encodings.
 #pragma once
 
+#include "input/bytes.hpp"
+
 #include <cstddef>
 #include <string>
 
@@ -13,13 +15,10 @@ inline constexpr std::size_t max_cell_bytes = std::size_t{1} << 20;
 std::string file_name(const std::string& path);
 
 /// The file's bytes, unzipped. "-" is standard input.
-std::string read_bytes(const std::string& path, std::size_t memory);
+Bytes read_bytes(const std::string& path, std::size_t memory);
 
 /// UTF-8 without a byte-order mark, whose lines end in LF or CRLF. Refuses what is not text.
-std::string decode_text(std::string bytes, const std::string& file);
-
-/// Asks for huge pages under a large, untouched block. Small pages' faults cost more than parsing does.
-void prefer_huge_pages(void* data, std::size_t bytes);
+Bytes decode_text(const Bytes& source, const std::string& file);
 
 /// Throws if `bytes` are more than `memory`.
 void check_memory(const std::string& file, std::size_t bytes, std::size_t memory);

@@ -1,0 +1,53 @@
+#include "input/bytes.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+namespace cli {
+namespace {
+
+void report_lost_pages(int /*signal_number*/) {
+  constexpr std::string_view message = "ccc: error: a file was cut short or lost while it was read. Run again.\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(1);
+}
+
+}  // namespace
+
+Bytes::Bytes(std::string owned) {
+  auto owner = std::make_shared<const std::string>(std::move(owned));
+  view_ = *owner;
+  owner_ = std::move(owner);
+}
+
+std::optional<Bytes> Bytes::map(const std::string& path) {
+  std::error_code ignored;
+  // Asked first, since opening a named pipe twice would lose its writer.
+  const int descriptor =
+      std::filesystem::is_regular_file(path, ignored) ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+  if (descriptor < 0) return std::nullopt;
+  struct stat status {};
+  const std::size_t size = fstat(descriptor, &status) == 0 ? status.st_size : 0;
+  void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (data == MAP_FAILED) return std::nullopt;  // NOLINT(performance-no-int-to-ptr)
+  std::signal(SIGBUS, report_lost_pages);
+  Bytes bytes;
+  bytes.owner_ = std::shared_ptr<void>(data, [size](void* mapped) { munmap(mapped, size); });
+  bytes.view_ = {static_cast<const char*>(data), size};
+  return bytes;
+}
+
+void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{2} << 20;
+  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace cli

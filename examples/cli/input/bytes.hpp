@@ -1,0 +1,29 @@
+// A file's contents: a string, or a mapping of the file itself, which costs neither a copy nor fresh pages.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cli {
+
+class Bytes {
+ public:
+  Bytes() = default;
+  explicit Bytes(std::string owned);
+
+  /// Nothing, unless this is a regular file with something in it that the system can map.
+  static std::optional<Bytes> map(const std::string& path);
+
+  [[nodiscard]] std::string_view view() const { return view_; }
+
+ private:
+  std::shared_ptr<const void> owner_;
+  std::string_view view_;
+};
+
+/// Asks for huge pages under a large, untouched block. Small pages' faults cost more than parsing does.
+void prefer_huge_pages(void* data, std::size_t bytes);
+
+}  // namespace cli
