@@ -203,6 +203,13 @@ TEST_CASE("plain rows read as they do with padding, which takes the long way") {
                    "1.5x",
                    "\"7\"",
                    "--1",
+                   ".",
+                   "-",
+                   "-.5",
+                   "5.",
+                   "1.2.3",
+                   "1/2",
+                   "1\xc3\xa9",
                    std::string(70, '1') + ".5",
                    "0." + std::string(70, '3')};
   for (const char delimiter : {'\t', ',', ';'}) {

@@ -19,6 +19,13 @@ bool is_missing(std::string_view cell) {
   return cell.size() <= 4 && std::find(marks.begin(), marks.end(), lower_case(cell)) != marks.end();
 }
 
+Cell number_in(std::string_view cell, double value) {
+  if (std::isnan(value)) return {not_a_number, CellKind::missing};
+  if (std::find(cell.begin(), cell.end(), '.') != cell.end()) return {value, CellKind::decimal};
+  const bool is_huge = std::abs(value) >= 0x1p53 && std::all_of(cell.begin() + 1, cell.end(), is_digit);
+  return {value, is_huge ? CellKind::huge_integer : CellKind::integer};
+}
+
 Cell parse_any_cell(std::string_view cell, char decimal_mark) {
   if (is_missing(cell)) return {not_a_number, CellKind::missing};
   const Cell word{not_a_number, CellKind::word};
@@ -36,10 +43,7 @@ Cell parse_any_cell(std::string_view cell, char decimal_mark) {
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   if (error == std::errc::invalid_argument || end != cell.data() + cell.size()) return word;
   if (error == std::errc::result_out_of_range) value = std::strtod(std::string(cell).c_str(), nullptr);
-  if (std::isnan(value)) return {not_a_number, CellKind::missing};
-  if (cell.find('.') != std::string_view::npos) return {value, CellKind::decimal};
-  const bool is_huge = std::abs(value) >= 0x1p53 && std::all_of(cell.begin() + 1, cell.end(), is_digit);
-  return {value, is_huge ? CellKind::huge_integer : CellKind::integer};
+  return number_in(cell, value);
 }
 
 }  // namespace
@@ -54,6 +58,11 @@ Cell parse_cell(std::string_view cell, char decimal_mark) {
   // Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly.
   static constexpr std::array<double, 16> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  if (cell.size() >= powers.size() && decimal_mark == '.') {
+    double value = 0;
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+    if (error == std::errc() && end == cell.data() + cell.size()) return number_in(cell, value);
+  }
   if (cell.empty() || cell.size() >= powers.size()) return parse_any_cell(cell, decimal_mark);
   const bool is_negative = cell.front() == '-';
   const char* const first = cell.data() + (is_negative ? 1 : 0);
