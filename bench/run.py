@@ -39,7 +39,8 @@ def device_and_driver(back_end: str) -> list[str]:
 
 def run_benchmarks(program: Path, flags: list[str]) -> dict[str, Any]:
     """The program checks known answers first, and fails rather than time a wrong build."""
-    finished = subprocess.run([program, "--benchmark_format=json", *flags], stdout=subprocess.PIPE, check=True)
+    command = [program.absolute(), "--benchmark_format=json", *flags]  # a Path drops the dot of ./ccc_bench
+    finished = subprocess.run(command, stdout=subprocess.PIPE, check=True)
     results: dict[str, Any] = json.loads(finished.stdout)
     for case in results["benchmarks"]:
         if case.get("error_occurred"):
