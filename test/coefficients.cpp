@@ -54,6 +54,25 @@ TEST_ON_SPACES("sizes on both sides of each counter width and of each exact type
   check_against_oracle<Exec>(random.numeric_mix(2, 14'000));
 }
 
+TEST_ON_SPACES("long features in several spans and bands, whichever cell is their largest") {
+  Generator random(12);
+  for (const int objects : {65'504, 65'505}) {
+    const Column zeros = random.zero_heavy(objects, 0.9);
+    const Column ceiling = numeric(objects, [&](int i) { return -zeros.values[i]; });
+    const Column plateau = numeric(objects, [&](int i) { return i % 3 == 0 ? random.unit() : 0.5; });
+    check_against_oracle<Exec>({ramp(objects), zeros, ceiling, plateau}, {3, 11});
+  }
+  const auto pairs = ccc::cross_pairs(features_of<Exec>(random.numeric_mix(140, 66'000)),
+                                      features_of<Exec>(random.numeric_mix(2, 66'000)))
+                         .range(3, 279);
+  const Computed expected = compute<Exec>(pairs, {.scratch = ccc::Scratch::global});
+  for (const ccc::Policy& policy : every_policy<Exec>()) {
+    if (policy.scratch != ccc::Scratch::automatic) continue;
+    const Computed actual = compute<Exec>(pairs, policy);
+    CHECK_MESSAGE((same_bits(actual.values, expected.values) && actual.details == expected.details), describe(policy));
+  }
+}
+
 TEST_ON_SPACES("any number of categories") {
   Generator random(6);
   for (const int count : {16, 17, 80, 81, 253, 254, 256, 1100}) {

@@ -53,6 +53,8 @@ TEST_ON_SPACES("each policy and size reaches the kernel that it names") {
   for (const ccc::Policy& policy : every_policy<Exec>()) {
     if (policy.counting == ccc::Counting::automatic || policy.counting == ccc::Counting::portable) continue;
     CHECK(kernels_for({ramp(9), ramp(9)}, {}, policy) == ccc::name(policy.counting));
+    if (policy.counting == ccc::Counting::tensor || policy.scratch != ccc::Scratch::automatic) continue;
+    CHECK(kernels_for({ramp(300'000), ramp(300'000)}, {}, policy) == ccc::name(policy.counting));
   }
 }
 

@@ -50,7 +50,7 @@ std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& gri
   }
   if constexpr (on_host<Exec>) {
     const simd::TileLayout tile(simd::lanes_of(default_counting(exec)), static_cast<std::int32_t>(job.objects),
-                                grid.cells(), std::ssize(grid.k()));
+                                grid.cells(), std::ssize(grid.k()), limit / exec.concurrency());
     return std::min(limit, tile.bytes * exec.concurrency());
   } else {
     const std::int64_t columns = plan.null_values > 0 ? max_features : job.against.value_or(job.features);

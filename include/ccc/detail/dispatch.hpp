@@ -175,7 +175,11 @@ class Dispatcher {
         const int lanes = simd::lanes_of(counting);
         if (!simd::runs_here(counting) || (counting != Counting::simd128 && job.columns.size <= lanes / 2)) continue;
         constexpr double packing_in_rows = 16;
-        const double cost = shape.simd_nanoseconds(lanes) * (job.rows.size + packing_in_rows) *
+        const simd::TileLayout layout = tile_layout(job, shape, lanes);
+        const std::int64_t packings = layout.spans == 1 ? 1 : divide_up(job.rows.size, layout.band);
+        if (packings > 1 && layout.band < packing_in_rows) continue;
+        const double cost = shape.simd_nanoseconds(lanes) *
+                            (job.rows.size + packing_in_rows * static_cast<double>(packings)) *
                             static_cast<double>(divide_up(job.columns.size, lanes) * lanes);
         if (cost > shape.portable_nanoseconds() * static_cast<double>(job.items())) return false;
         if (run_simd(job, shape, counting)) return true;
@@ -195,19 +199,25 @@ class Dispatcher {
     return false;
   }
 
+  [[nodiscard]] simd::TileLayout tile_layout(const PairJob& job, const PairShape& shape, int lanes) const {
+    return {lanes, shape.objects, shape.y_cells, job.y.partitions, workspace_limit_ / exec_.concurrency()};
+  }
+
   bool run_simd(const PairJob& job, const PairShape& shape, Counting counting) {
     const int lanes = simd::lanes_of(counting);
-    const simd::TileLayout layout(lanes, shape.objects, shape.y_cells, job.y.partitions);
-    const bool offsets_fit = layout.table <= std::numeric_limits<std::int32_t>::max();
+    const simd::TileLayout layout = tile_layout(job, shape, lanes);
     const std::int64_t threads = std::min<std::int64_t>(exec_.concurrency(), workspace_limit_ / layout.bytes);
-    if (shape.y_cells > simd_max_cells || !offsets_fit || threads == 0) return false;
+    if (shape.y_cells > (layout.spans == 1 ? simd_max_cells : max_byte_cells) || threads == 0) return false;
 
     const std::int64_t tiles = divide_up(job.columns.size, lanes);
     const double row_nanoseconds = shape.simd_nanoseconds(lanes) * lanes;
     const auto rows_between_polls = static_cast<std::int64_t>(nanoseconds_between_polls / row_nanoseconds);
-    const std::int64_t rows =
-        std::clamp<std::int64_t>(std::min(divide_up(job.rows.size * tiles, 4 * threads), rows_between_polls), 1,
-                                 std::min(simd_rows_per_item, job.rows.size));
+    // Codes in several spans are written anew for each band, so there an item is a whole one if the threads allow.
+    const std::int64_t usual_rows = layout.spans == 1
+                                        ? std::min(divide_up(job.rows.size * tiles, 4 * threads), rows_between_polls)
+                                        : std::min({divide_up(job.rows.size * tiles, threads), layout.band,
+                                                    progress_.is_watched() ? 4 * rows_between_polls : layout.band});
+    const std::int64_t rows = std::clamp<std::int64_t>(usual_rows, 1, std::min(simd_rows_per_item, job.rows.size));
     const std::int64_t bands = divide_up(job.rows.size, rows);
     const std::int64_t workers = std::min(threads, tiles * bands);
     char* scratch = workspace(workers * layout.bytes);

@@ -24,8 +24,8 @@ struct PairShape {
   }
 
   [[nodiscard]] double simd_nanoseconds(int lanes) const {
-    const bool is_cached = static_cast<double>(objects) * y_cells * lanes / 8 < simd_cached_tile_bytes;
-    return ((is_cached ? 0.003 : 0.01) * objects * y_cells + 0.04 * terms + 0.03 * x_cells * y_cells) *
+    return ((objects > max_objects_exact_in_double ? 0.005 : 0.003) * objects * y_cells + 0.04 * terms +
+            0.03 * x_cells * y_cells) *
            std::pow(64.0 / lanes, 0.8);
   }
 

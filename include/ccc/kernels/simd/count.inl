@@ -3,15 +3,8 @@
 // An object's thermometer code has a bit for each cut of y, so adding up codes bit by bit gives counts
 // that are already summed along y. Carry-save adders do that at under two operations for each vector.
 
-/// Counts of this width fill `parts<Count>` vectors for each vector of bytes.
-template <class Count>
-inline constexpr int parts = sizeof(Count);
-
 /// Widening splits a vector by position within its 32-bit words. Placing lanes so undoes that.
-template <class Count>
-constexpr int byte_of_quarter(int quarter) {
-  return sizeof(Count) == 2 ? quarter % 2 * 2 + quarter / 2 : quarter;
-}
+constexpr int byte_of_quarter(int quarter) { return quarter % 2 * 2 + quarter / 2; }
 
 /// Also stands in for empty braces, which crash nvcc's front end on vector types.
 CCC_SIMD_INLINE Vector broadcast(std::uint32_t word) {
@@ -28,11 +21,9 @@ CCC_SIMD_INLINE std::int32_t feature_of_lane(const TileTask& task, int lane) {
 }
 
 /// Writes the octets [first_octet, last_octet) of every code, from cell bytes that count from the first of them.
-template <class Count>
-CCC_SIMD_TARGET void write_octets(const TileTask& task, const std::uint8_t* const* cells_by_lane,
-                                  std::int64_t first_octet, std::int64_t last_octet) {
+CCC_SIMD_FUNCTION void write_octets(const TileTask& task, const std::uint8_t* const* cells_by_lane,
+                                    std::int64_t objects, std::int64_t first_octet, std::int64_t last_octet) {
   typedef std::uint8_t ByteVector __attribute__((vector_size(lanes)));  // NOLINT(modernize-use-using)
-  const std::int64_t objects = task.job.y.objects;
   const std::int64_t octets = task.layout.octets;
   Vector* codes = vectors_at(task, 0);
   for (std::int64_t first = 0; first < objects; first += 4) {
@@ -42,7 +33,7 @@ CCC_SIMD_TARGET void write_octets(const TileTask& task, const std::uint8_t* cons
     for (std::int64_t object = first; object < std::min(first + 4, objects); ++object) {
       const auto shift = static_cast<int>(8 * (object - first));
       Vector placed = broadcast(0);
-      for (int i = 0; i < 4; ++i) placed |= (quarters[i] >> shift & 0xffU) << 8 * byte_of_quarter<Count>(i);
+      for (int i = 0; i < 4; ++i) placed |= (quarters[i] >> shift & 0xffU) << 8 * byte_of_quarter(i);
       const auto cells = (ByteVector)placed;
       auto cut = (ByteVector)broadcast(0);
       for (std::int64_t octet = first_octet; octet < last_octet; ++octet) {
@@ -55,15 +46,14 @@ CCC_SIMD_TARGET void write_octets(const TileTask& task, const std::uint8_t* cons
   }
 }
 
-template <class Count>
-CCC_SIMD_TARGET void write_codes(const TileTask& task) {
+/// For `count` objects from `first` on, which must be all of them where cells outgrow a byte.
+CCC_SIMD_FUNCTION void write_codes(const TileTask& task, std::int32_t first, std::int32_t count) {
   const FeatureTable& table = task.job.y;
   const std::int64_t octets = task.layout.octets;
-  std::memset(vectors_at(task, 0) + table.objects * octets, 0, sizeof(Vector) * octets);
   const std::uint8_t* cells_by_lane[lanes];
   if (table.grid.cells <= max_byte_cells) {
-    for (int lane = 0; lane < lanes; ++lane) cells_by_lane[lane] = table.cells_of(feature_of_lane(task, lane));
-    return write_octets<Count>(task, cells_by_lane, 0, octets);
+    for (int lane = 0; lane < lanes; ++lane) cells_by_lane[lane] = table.cells_of(feature_of_lane(task, lane)) + first;
+    return write_octets(task, cells_by_lane, count, 0, octets);
   }
   constexpr std::int64_t window = 31;  // octets whose cuts a byte can tell apart
   for (std::int64_t octet = 0; octet < octets; octet += window) {
@@ -77,37 +67,36 @@ CCC_SIMD_TARGET void write_codes(const TileTask& task) {
       }
       cells_by_lane[lane] = cells;
     }
-    write_octets<Count>(task, cells_by_lane, octet, std::min(octet + window, octets));
+    write_octets(task, cells_by_lane, count, octet, std::min(octet + window, octets));
   }
 }
 
-template <class Count>
-CCC_SIMD_TARGET void pack_tile(const TileTask& task) {
+/// Writes all that depends on the tile alone, unless the scratch holds it.
+CCC_SIMD_FUNCTION void pack_tile(const TileTask& task) {
+  if (std::exchange(task.packed_column, task.first_column) == task.first_column) return;
   const FeatureTable& table = task.job.y;
-  const std::int64_t columns = task.layout.columns();
-  auto* totals = reinterpret_cast<Count*>(task.scratch + task.layout.totals);
-  auto* together = reinterpret_cast<std::int64_t*>(task.scratch + task.layout.together);
+  const TileLayout& layout = task.layout;
+  const std::int64_t columns = layout.columns();
+  // Counting never writes the table's first row or column, nor its last row.
+  std::memset(task.scratch + layout.table - lanes * layout.octets, 0, lanes * layout.octets + layout.table_bytes);
+  auto* last_row = reinterpret_cast<std::uint16_t*>(task.scratch + layout.strips) - columns * lanes;
+  auto* totals = reinterpret_cast<std::int32_t*>(task.scratch + layout.totals);
+  auto* together = reinterpret_cast<std::int64_t*>(task.scratch + layout.together);
   for (int lane = 0; lane < lanes; ++lane) {
     const std::int32_t index = feature_of_lane(task, lane);
     const Feature y = table[index];
-    const int byte = lane % (lanes / 4) * 4 + byte_of_quarter<Count>(lane / (lanes / 4));
-    const int place = byte % parts<Count> * (lanes / parts<Count>)+byte / parts<Count>;
+    const int byte = lane % (lanes / 4) * 4 + byte_of_quarter(lane / (lanes / 4));
+    const int place = byte % 2 * (lanes / 2) + byte / 2;
     for (std::int32_t column = 0; column < columns; ++column) {
-      totals[column * lanes + place] = static_cast<Count>(y.starts[std::min(column, y.cells)]);
+      const std::int32_t total = y.starts[std::min(column, y.cells)];
+      totals[column * lanes + lane] = total;
+      if (!layout.is_long) last_row[column * lanes + place] = static_cast<std::uint16_t>(total);
     }
     for (std::int64_t partition = 0; partition < table.partitions; ++partition) {
       together[partition * lanes + lane] = table.together_of(index)[partition];
     }
   }
-  write_codes<Count>(task);
-  // Counting never writes the table's first row or column, and leaves its last row to these totals.
-  Vector* rows = vectors_at(task, task.layout.table);
-  const std::int64_t row_vectors = columns * parts<Count>;
-  std::memset(rows, 0, sizeof(Vector) * row_vectors);
-  for (std::int64_t row = 1; row < table.grid.cells; ++row) {
-    std::memset(rows + row * row_vectors, 0, sizeof(Vector) * parts<Count>);
-  }
-  std::memcpy(rows + table.grid.cells * row_vectors, totals, sizeof(Vector) * row_vectors);
+  if (layout.spans == 1) write_codes(task, 0, table.objects);
 }
 
 /// A number from 0 to 15 at every bit position.
@@ -155,21 +144,22 @@ CCC_SIMD_INLINE void add_to_bytes(const BitPlanes& planes, Vector* counts) {
 }
 
 /// Sets the row `to` to the row `from`, plus or minus the objects of one cell of x.
-template <class Count, bool Adds>
-CCC_SIMD_INLINE void step_over_cell(const TileTask& task, const Feature& x, std::int32_t cell, const Vector* from,
+template <bool Adds>
+CCC_SIMD_INLINE void step_over_cell(const TileTask& task, const CellLists& x, std::int32_t cell, const Vector* from,
                                     Vector* to) {
   constexpr int most = 255;  // what a byte counts, and a multiple of 15
-  constexpr std::uint32_t part_mask = sizeof(Count) == 2 ? 0x00ff00ffU : 0xffU;
   const auto octets = static_cast<std::uint32_t>(task.layout.octets);
   const std::uint32_t code_bytes = octets * lanes;
+  const std::uint32_t empty_code = static_cast<std::uint32_t>(task.layout.span_objects) * code_bytes;
+  const std::int32_t last = x.ends[cell];
   std::int32_t first = x.starts[cell];
   do {
-    const std::int32_t count = std::min(x.starts[cell + 1] - first, most);
+    const std::int32_t count = std::min(last - first, most);
     std::uint32_t offsets[most + 16];
-    for (std::int32_t i = 0; i < count; ++i) offsets[i] = x.object_at(first + i) * code_bytes;
-    for (std::int32_t i = 0; i < 16; ++i) offsets[count + i] = x.present * code_bytes;
+    for (std::int32_t i = 0; i < count; ++i) offsets[i] = (x.objects[first + i] & ~new_value_bit) * code_bytes;
+    for (std::int32_t i = 0; i < 16; ++i) offsets[count + i] = empty_code;
     // Codes that have outgrown the L2 cache are all asked for first, so that their waits overlap.
-    for (std::int32_t i = 0; sizeof(Count) == 4 && i < count; ++i) {
+    for (std::int32_t i = 0; Adds && task.layout.is_long && i < count; ++i) {
       for (std::uint32_t line = 0; line < code_bytes; line += 64)
         __builtin_prefetch(task.scratch + offsets[i] + line, 0, 2);
     }
@@ -180,38 +170,32 @@ CCC_SIMD_INLINE void step_over_cell(const TileTask& task, const Feature& x, std:
       std::int32_t done = 0;
       for (; done + 7 < count; done += 15) add_to_bytes(add_fifteen(codes, offsets + done), counts);
       if (done < count) add_to_bytes(add_seven(codes, offsets + done), counts);
-      const std::int64_t column = (1 + 8 * octet) * parts<Count>;
+      const std::int64_t column = (1 + 8 * octet) * 2;
       CCC_SIMD_UNROLL
-      for (int i = 0; i < 8 * parts<Count>; ++i) {
-        const Vector part = counts[i / parts<Count>] >> 8 * (i % parts<Count>)&part_mask;
+      for (int i = 0; i < 16; ++i) {
+        const Vector part = counts[i / 2] >> 8 * (i % 2) & 0x00ff00ffU;
         to[column + i] = Adds ? from[column + i] + part : from[column + i] - part;
       }
     }
     from = to;
     first += count;
-  } while (first < x.starts[cell + 1]);
+  } while (first < last);
 }
 
-/// Fills the table from both ends towards the largest cell, which is never counted. Zero-heavy
-/// features have most of their objects there.
-template <class Count>
-CCC_SIMD_TARGET void count_row(const TileTask& task, const Feature& x, const Feature& next) {
-  // Rows come from far memory, and waiting for their orders cost a third of this function.
-  __builtin_prefetch(next.starts);
-  __builtin_prefetch(next.starts + 16);
-  for (std::int32_t i = 0; i < std::min(next.present, 2048); i += 16) __builtin_prefetch(next.order + i, 0, 2);
-  std::int32_t largest = 0;
-  for (std::int32_t cell = 1, size = x.starts[1]; cell < x.cells; ++cell) {
-    if (x.starts[cell + 1] - x.starts[cell] <= size) continue;
-    largest = cell;
-    size = x.starts[cell + 1] - x.starts[cell];
-  }
+/// Fills the table from both ends towards the largest cell, which is never counted. Zero-heavy features have most of
+/// their objects there. For a long feature the last row is zero, and the rows past that cell count the objects above.
+CCC_SIMD_FUNCTION void count_row(const TileTask& task, const CellLists& x, std::int32_t largest) {
   Vector* rows = vectors_at(task, task.layout.table);
-  const std::int64_t row = task.layout.columns() * parts<Count>;
-  for (std::int32_t cell = 0; cell < largest; ++cell) {
-    step_over_cell<Count, true>(task, x, cell, rows + cell * row, rows + (cell + 1) * row);
-  }
-  for (std::int32_t cell = x.cells - 1; cell > largest; --cell) {
-    step_over_cell<Count, false>(task, x, cell, rows + (cell + 1) * row, rows + cell * row);
+  const std::int64_t row = task.layout.columns() * 2;
+  const std::int32_t cells = task.job.x.grid.cells;
+  for (std::int32_t i = 0; i < cells - 1; ++i) {
+    const bool is_below = i < largest;
+    const std::int32_t cell = is_below ? i : cells - 1 + largest - i;
+    Vector* from = rows + (is_below ? cell : cell + 1) * row;
+    if (is_below || task.layout.is_long) {
+      step_over_cell<true>(task, x, cell, from, is_below ? from + row : from - row);
+    } else {
+      step_over_cell<false>(task, x, cell, from, from - row);
+    }
   }
 }

@@ -72,9 +72,8 @@ CCC_SIMD_INLINE void add_squares(const ClusterRows& rows, const Grid grid, std::
 }
 
 /// Sums the squared counts for one partition of x against each partition of y.
-CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Feature& x, std::int32_t x_partition,
+CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Vector* table, const Feature& x, std::int32_t x_partition,
                                  std::uint32_t* sums) {
-  const Vector* table = vectors_at(task, task.layout.table);
   auto* squares = reinterpret_cast<Strip*>(sums);
   const std::int64_t row = task.layout.columns() * 2;
   const std::int32_t clusters = x.grid.k(x_partition);
@@ -93,9 +92,8 @@ CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Feature& x, std::in
 }
 
 /// The same for 32-bit counts, where counting the objects outweighs it.
-CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Feature& x, std::int32_t x_partition,
+CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Vector* rows, const Feature& x, std::int32_t x_partition,
                                  std::uint64_t* sums) {
-  const Vector* rows = vectors_at(task, task.layout.table);
   Vector* strips = vectors_at(task, task.layout.strips);
   const std::int64_t row = task.layout.columns() * 4;
   std::fill_n(sums, std::int64_t{lanes} * x.partitions, 0);
@@ -138,53 +136,29 @@ CCC_SIMD_INLINE void offer_candidates(const Sum* squares, std::int32_t objects, 
   }
 }
 
-template <class Count, class Sum>
-CCC_SIMD_TARGET void compute_rows(const TileTask& task) {
-  const PairJob job = task.job;
-  const int used_lanes = std::min(int{lanes}, job.columns.size - task.first_column);
-  std::int32_t y_features[lanes];
-  for (int lane = 0; lane < lanes; ++lane) y_features[lane] = feature_of_lane(task, lane);
-  auto* squares = reinterpret_cast<Sum*>(task.scratch + task.layout.squares);
+/// `Sum` has twice the bits of the table's counts.
+template <class Sum>
+CCC_SIMD_FUNCTION void finish_row(const TileTask& task, const Vector* table, std::int32_t x_feature,
+                                  const std::int64_t* slots) {
+  const Output out = task.job.out;
+  const Feature x = task.job.x[x_feature];
+  const std::int64_t* x_together = task.job.x.together_of(x_feature);
   const auto* y_together = reinterpret_cast<const std::int64_t*>(task.scratch + task.layout.together);
-
-  for (std::int32_t row = task.first_row; row < task.last_row; ++row) {
-    const std::int32_t x_feature = job.rows[row];
-    std::int64_t slots[lanes];
-    bool is_wanted = false;
-    for (int lane = 0; lane < used_lanes; ++lane) {
-      slots[lane] = job.slot(x_feature, y_features[lane]);
-      is_wanted |= slots[lane] != unwanted;
-    }
-    if (!is_wanted) continue;
-    if (task.packed_column != task.first_column) pack_tile<Count>(task);
-    task.packed_column = task.first_column;
-
-    const Feature x = job.x[x_feature];
-    const Feature next = job.x[job.rows[std::min(row + 1, task.last_row - 1)]];
-    count_row<Count>(task, x, next);
-    LaneBests bests{};
-    std::fill_n(bests.values, lanes, AriFraction{}.value());
-    for (std::int32_t x_partition = 0; x_partition < x.partitions; ++x_partition) {
-      sum_squares(task, x, x_partition, squares);
-      for (std::int64_t y_partition = 0; y_partition < x.partitions; ++y_partition) {
-        offer_candidates(squares + y_partition * lanes, x.present, job.x.together_of(x_feature)[x_partition],
-                         y_together + y_partition * lanes, std::int64_t{x_partition} << 32 | y_partition, bests);
-      }
-    }
-    for (int lane = 0; lane < used_lanes; ++lane) {
-      if (slots[lane] == unwanted) continue;
-      const std::int64_t winner = bests.candidates[lane];
-      job.out.store(
-          slots[lane], bests.values[lane],
-          {x.present, x.grid.k(static_cast<std::int32_t>(winner >> 32)), x.grid.k(static_cast<std::int32_t>(winner))});
+  auto* squares = reinterpret_cast<Sum*>(task.scratch + task.layout.squares);
+  LaneBests bests{};
+  std::fill_n(bests.values, lanes, AriFraction{}.value());
+  for (std::int32_t x_partition = 0; x_partition < x.partitions; ++x_partition) {
+    sum_squares(task, table, x, x_partition, squares);
+    for (std::int64_t y_partition = 0; y_partition < x.partitions; ++y_partition) {
+      offer_candidates(squares + y_partition * lanes, x.present, x_together[x_partition],
+                       y_together + y_partition * lanes, std::int64_t{x_partition} << 32 | y_partition, bests);
     }
   }
-}
-
-inline void compute_tile(const TileTask& task) {
-  if (task.layout.count_bytes == 2) {
-    compute_rows<std::uint16_t, std::uint32_t>(task);
-  } else {
-    compute_rows<std::uint32_t, std::uint64_t>(task);
+  for (int lane = 0; lane < lanes; ++lane) {
+    if (slots[lane] == unwanted) continue;
+    const std::int64_t winner = bests.candidates[lane];
+    out.store(
+        slots[lane], bests.values[lane],
+        {x.present, x.grid.k(static_cast<std::int32_t>(winner >> 32)), x.grid.k(static_cast<std::int32_t>(winner))});
   }
 }

@@ -1,11 +1,12 @@
 // The SIMD path for each instruction set, each in its own namespace so that the linker cannot merge them.
-// A set brings its vector type and four operations; count.inl and finish.inl are written against those.
+// A set brings its vector type and four operations; the .inl files are written against those.
 #pragma once
 
 #include <ccc/kernels/simd/tile.hpp>
 #include <ccc/policy.hpp>
 
 #include <cstring>
+#include <utility>
 
 #if defined(__GNUC__) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && \
     __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -16,6 +17,7 @@
 #endif
 #endif
 
+#define CCC_SIMD_FUNCTION CCC_SIMD_TARGET inline __attribute__((noinline))
 #define CCC_SIMD_INLINE CCC_SIMD_TARGET inline __attribute__((always_inline))
 #ifdef __NVCC__
 #define CCC_SIMD_UNROLL
@@ -44,6 +46,7 @@ CCC_SIMD_INLINE Vector add_squared_halves(Vector sum, Vector halves) {
 
 #include <ccc/kernels/simd/count.inl>
 #include <ccc/kernels/simd/finish.inl>
+#include <ccc/kernels/simd/rows.inl>
 #undef CCC_SIMD_TARGET
 }  // namespace simd128
 #endif
@@ -62,6 +65,7 @@ CCC_SIMD_INLINE Vector add_squared_halves(Vector sum, Vector halves) {
 
 #include <ccc/kernels/simd/count.inl>
 #include <ccc/kernels/simd/finish.inl>
+#include <ccc/kernels/simd/rows.inl>
 #undef CCC_SIMD_TARGET
 }  // namespace avx2
 
@@ -85,6 +89,7 @@ CCC_SIMD_INLINE Vector add_squared_halves(Vector sum, Vector halves) {
 
 #include <ccc/kernels/simd/count.inl>
 #include <ccc/kernels/simd/finish.inl>
+#include <ccc/kernels/simd/rows.inl>
 #undef CCC_SIMD_TARGET
 }  // namespace avx512
 #endif
@@ -121,6 +126,7 @@ inline void compute_tile([[maybe_unused]] Counting counting, [[maybe_unused]] co
 
 }  // namespace ccc::detail::simd
 
+#undef CCC_SIMD_FUNCTION
 #undef CCC_SIMD_INLINE
 #undef CCC_SIMD_UNROLL
 #undef CCC_HAS_SIMD
