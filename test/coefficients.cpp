@@ -44,6 +44,19 @@ TEST_ON_SPACES("seeded random shapes") {
   }
 }
 
+TEST_ON_SPACES("two-valued features, whose partitions repeat and are as near to one cluster as can be") {
+  for (const int objects : {3, 4, 9, 12, 100}) {
+    Columns columns{ramp(objects)};
+    for (const int low : {1, 2, objects / 2, objects - 2, objects - 1}) {
+      columns.push_back(numeric(objects, [=](int i) { return i >= low; }));
+      columns.push_back(numeric(objects, [=](int i) { return objects - 1 - i >= low; }));
+    }
+    for (const std::vector<int>& k_list : {std::vector<int>{}, {2}, {objects - 1}, k_up_to(11)}) {
+      check_against_oracle<Exec>(columns, k_list, false);
+    }
+  }
+}
+
 TEST_ON_SPACES("sizes on both sides of each counter width and of each exact type") {
   Generator random(5);
   for (const int objects : {13'777, 13'778, 32'767, 32'768, 46'341, 65'535, 65'536, 77'936, 77'937}) {

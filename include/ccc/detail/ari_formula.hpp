@@ -60,4 +60,19 @@ KOKKOS_INLINE_FUNCTION AriFraction ari_fraction(std::int32_t objects, std::int64
   return ari_fraction_in<Int128>(choose_two(objects), in_both, in_x, in_y);
 }
 
+/// The same value in half the operations, for one partition against many and up to `max_objects_exact_in_double`.
+/// It leaves out 0 / 0, which numeric features never meet: k < n, and their lowest and highest values always part.
+class AriAgainst {
+ public:
+  AriAgainst(std::int32_t objects, std::int64_t in_x) : all_(to_double(choose_two(objects))), in_x_(to_double(in_x)) {}
+
+  [[nodiscard]] double operator()(double twice_in_both, double in_y) const {
+    return (all_ * twice_in_both - 2 * in_x_ * in_y) / (all_ * in_x_ + (all_ - 2 * in_x_) * in_y);
+  }
+
+ private:
+  double all_;
+  double in_x_;
+};
+
 }  // namespace ccc::detail

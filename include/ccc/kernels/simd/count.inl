@@ -2,15 +2,11 @@
 //
 // An object's thermometer code has a bit for each cut of y, so adding up codes bit by bit gives counts
 // that are already summed along y. Carry-save adders do that at under two operations for each vector.
+#include <ccc/kernels/simd/vectors.inl>
 
-/// Widening splits a vector by position within its 32-bit words. Placing lanes so undoes that.
-constexpr int byte_of_quarter(int quarter) { return quarter % 2 * 2 + quarter / 2; }
-
-/// Also stands in for empty braces, which crash nvcc's front end on vector types.
-CCC_SIMD_INLINE Vector broadcast(std::uint32_t word) {
-  const Vector zero = {0};
-  return zero + word;
-}
+/// Counts widen to 32 bits by interleaving twice, which deals the words of each 16 bytes out to four vectors.
+/// Placing the lanes so undoes that.
+constexpr int lane_at_byte(int byte) { return byte % 16 / 4 * (lanes / 4) + byte / 16 * 4 + byte % 4; }
 
 CCC_SIMD_INLINE Vector* vectors_at(const TileTask& task, std::int64_t offset) {
   return reinterpret_cast<Vector*>(task.scratch + offset);
@@ -21,21 +17,22 @@ CCC_SIMD_INLINE std::int32_t feature_of_lane(const TileTask& task, int lane) {
 }
 
 /// Writes the octets [first_octet, last_octet) of every code, from cell bytes that count from the first of them.
-CCC_SIMD_FUNCTION void write_octets(const TileTask& task, const std::uint8_t* const* cells_by_lane,
+CCC_SIMD_FUNCTION void write_octets(const TileTask& task, const std::uint8_t* const* cells_by_byte,
                                     std::int64_t objects, std::int64_t first_octet, std::int64_t last_octet) {
-  typedef std::uint8_t ByteVector __attribute__((vector_size(lanes)));  // NOLINT(modernize-use-using)
   const std::int64_t octets = task.layout.octets;
   Vector* codes = vectors_at(task, 0);
   for (std::int64_t first = 0; first < objects; first += 4) {
     alignas(Vector) std::uint32_t words[lanes];
-    for (int lane = 0; lane < lanes; ++lane) std::memcpy(&words[lane], cells_by_lane[lane] + first, 4);
+    for (int byte = 0; byte < lanes; ++byte) {
+      std::memcpy(&words[byte % 4 * (lanes / 4) + byte / 4], cells_by_byte[byte] + first, 4);
+    }
     const auto* quarters = reinterpret_cast<const Vector*>(words);
     for (std::int64_t object = first; object < std::min(first + 4, objects); ++object) {
       const auto shift = static_cast<int>(8 * (object - first));
       Vector placed = broadcast(0);
-      for (int i = 0; i < 4; ++i) placed |= (quarters[i] >> shift & 0xffU) << 8 * byte_of_quarter(i);
-      const auto cells = (ByteVector)placed;
-      auto cut = (ByteVector)broadcast(0);
+      for (int i = 0; i < 4; ++i) placed |= (quarters[i] >> shift & 0xffU) << 8 * i;
+      const auto cells = (Bytes)placed;
+      auto cut = (Bytes)broadcast(0);
       for (std::int64_t octet = first_octet; octet < last_octet; ++octet) {
         Vector code = broadcast(0);
         CCC_SIMD_UNROLL
@@ -50,24 +47,26 @@ CCC_SIMD_FUNCTION void write_octets(const TileTask& task, const std::uint8_t* co
 CCC_SIMD_FUNCTION void write_codes(const TileTask& task, std::int32_t first, std::int32_t count) {
   const FeatureTable& table = task.job.y;
   const std::int64_t octets = task.layout.octets;
-  const std::uint8_t* cells_by_lane[lanes];
+  const std::uint8_t* cells_by_byte[lanes];
   if (table.grid.cells <= max_byte_cells) {
-    for (int lane = 0; lane < lanes; ++lane) cells_by_lane[lane] = table.cells_of(feature_of_lane(task, lane)) + first;
-    return write_octets(task, cells_by_lane, count, 0, octets);
+    for (int byte = 0; byte < lanes; ++byte) {
+      cells_by_byte[byte] = table.cells_of(feature_of_lane(task, lane_at_byte(byte))) + first;
+    }
+    return write_octets(task, cells_by_byte, count, 0, octets);
   }
   constexpr std::int64_t window = 31;  // octets whose cuts a byte can tell apart
   for (std::int64_t octet = 0; octet < octets; octet += window) {
-    for (int lane = 0; lane < lanes; ++lane) {
-      const Feature y = table[feature_of_lane(task, lane)];
+    for (int byte = 0; byte < lanes; ++byte) {
+      const Feature y = table[feature_of_lane(task, lane_at_byte(byte))];
       auto* cells = reinterpret_cast<std::uint8_t*>(task.scratch + task.layout.cell_bytes) +
-                    std::int64_t{lane} * pitch_for(table.objects);
+                    std::int64_t{byte} * pitch_for(table.objects);
       for (std::int32_t cell = 0; cell < y.cells; ++cell) {
-        const auto byte = static_cast<std::uint8_t>(std::clamp<std::int64_t>(cell - 8 * octet, 0, 255));
-        for (std::int32_t i = y.starts[cell]; i < y.starts[cell + 1]; ++i) cells[y.object_at(i)] = byte;
+        const auto in_window = static_cast<std::uint8_t>(std::clamp<std::int64_t>(cell - 8 * octet, 0, 255));
+        for (std::int32_t i = y.starts[cell]; i < y.starts[cell + 1]; ++i) cells[y.object_at(i)] = in_window;
       }
-      cells_by_lane[lane] = cells;
+      cells_by_byte[byte] = cells;
     }
-    write_octets(task, cells_by_lane, count, octet, std::min(octet + window, octets));
+    write_octets(task, cells_by_byte, count, octet, std::min(octet + window, octets));
   }
 }
 
@@ -81,19 +80,24 @@ CCC_SIMD_FUNCTION void pack_tile(const TileTask& task) {
   std::memset(task.scratch + layout.table - lanes * layout.octets, 0, lanes * layout.octets + layout.table_bytes);
   auto* last_row = reinterpret_cast<std::uint16_t*>(task.scratch + layout.strips) - columns * lanes;
   auto* totals = reinterpret_cast<std::int32_t*>(task.scratch + layout.totals);
-  auto* together = reinterpret_cast<std::int64_t*>(task.scratch + layout.together);
-  for (int lane = 0; lane < lanes; ++lane) {
+  char* together = task.scratch + layout.together;
+  for (int byte = 0; byte < lanes; ++byte) {
+    const int lane = lane_at_byte(byte);
     const std::int32_t index = feature_of_lane(task, lane);
     const Feature y = table[index];
-    const int byte = lane % (lanes / 4) * 4 + byte_of_quarter(lane / (lanes / 4));
-    const int place = byte % 2 * (lanes / 2) + byte / 2;
+    const int place = byte % 16 / 8 * (lanes / 2) + byte / 16 * 8 + byte % 8;  // after widening once
     for (std::int32_t column = 0; column < columns; ++column) {
       const std::int32_t total = y.starts[std::min(column, y.cells)];
       totals[column * lanes + lane] = total;
       if (!layout.is_long) last_row[column * lanes + place] = static_cast<std::uint16_t>(total);
     }
     for (std::int64_t partition = 0; partition < table.partitions; ++partition) {
-      together[partition * lanes + lane] = table.together_of(index)[partition];
+      const std::int64_t pairs = table.together_of(index)[partition];
+      if (layout.is_long) {
+        reinterpret_cast<std::int64_t*>(together)[partition * lanes + lane] = pairs;
+      } else {
+        reinterpret_cast<double*>(together)[partition * lanes + lane] = to_double(pairs);
+      }
     }
   }
   if (layout.spans == 1) write_codes(task, 0, table.objects);
@@ -170,11 +174,12 @@ CCC_SIMD_INLINE void step_over_cell(const TileTask& task, const CellLists& x, st
       std::int32_t done = 0;
       for (; done + 7 < count; done += 15) add_to_bytes(add_fifteen(codes, offsets + done), counts);
       if (done < count) add_to_bytes(add_seven(codes, offsets + done), counts);
-      const std::int64_t column = (1 + 8 * octet) * 2;
       CCC_SIMD_UNROLL
-      for (int i = 0; i < 16; ++i) {
-        const Vector part = counts[i / 2] >> 8 * (i % 2) & 0x00ff00ffU;
-        to[column + i] = Adds ? from[column + i] + part : from[column + i] - part;
+      for (int bit = 0; bit < 8; ++bit) {
+        const std::int64_t at = (1 + 8 * octet + bit) * 2;
+        const auto [low, high] = widen_bytes(counts[bit]);
+        to[at] = Adds ? from[at] + low : from[at] - low;
+        to[at + 1] = Adds ? from[at + 1] + high : from[at + 1] - high;
       }
     }
     from = to;
@@ -184,18 +189,17 @@ CCC_SIMD_INLINE void step_over_cell(const TileTask& task, const CellLists& x, st
 
 /// Fills the table from both ends towards the largest cell, which is never counted. Zero-heavy features have most of
 /// their objects there. For a long feature the last row is zero, and the rows past that cell count the objects above.
-CCC_SIMD_FUNCTION void count_row(const TileTask& task, const CellLists& x, std::int32_t largest) {
+CCC_SIMD_FUNCTION void count_row(const TileTask& task, const CellLists& x, const OccupiedCells& cells) {
   Vector* rows = vectors_at(task, task.layout.table);
-  const std::int64_t row = task.layout.columns() * 2;
-  const std::int32_t cells = task.job.x.grid.cells;
-  for (std::int32_t i = 0; i < cells - 1; ++i) {
-    const bool is_below = i < largest;
-    const std::int32_t cell = is_below ? i : cells - 1 + largest - i;
-    Vector* from = rows + (is_below ? cell : cell + 1) * row;
+  const std::int64_t width = task.layout.columns() * 2;
+  for (std::int32_t i = 0; i < cells.size() - 1; ++i) {
+    const bool is_below = i < cells.largest_place();
+    const std::int32_t place = is_below ? i : cells.size() - 1 + cells.largest_place() - i;
+    Vector* from = rows + cells.row_before(is_below ? place : place + 1) * width;
     if (is_below || task.layout.is_long) {
-      step_over_cell<true>(task, x, cell, from, is_below ? from + row : from - row);
+      step_over_cell<true>(task, x, cells[place], from, is_below ? from + width : from - width);
     } else {
-      step_over_cell<false>(task, x, cell, from, from - row);
+      step_over_cell<false>(task, x, cells[place], from, from - width);
     }
   }
 }

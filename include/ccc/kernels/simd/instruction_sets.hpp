@@ -2,6 +2,7 @@
 // A set brings its vector type and four operations; the .inl files are written against those.
 #pragma once
 
+#include <ccc/kernels/simd/table_rows.hpp>
 #include <ccc/kernels/simd/tile.hpp>
 #include <ccc/policy.hpp>
 
@@ -19,6 +20,8 @@
 
 #define CCC_SIMD_FUNCTION CCC_SIMD_TARGET inline __attribute__((noinline))
 #define CCC_SIMD_INLINE CCC_SIMD_TARGET inline __attribute__((always_inline))
+// Without this the compiler puts off a chain of additions, and spills their terms.
+#define CCC_SIMD_SETTLE(sum) __asm__("" : "+x"(sum))
 #ifdef __NVCC__
 #define CCC_SIMD_UNROLL
 #else
@@ -38,14 +41,14 @@ typedef std::uint32_t Vector __attribute__((vector_size(16), may_alias));  // NO
 /// Adds the squares of both 16-bit halves of each word.
 CCC_SIMD_INLINE Vector add_squared_halves(Vector sum, Vector halves) {
 #ifdef CCC_HAS_X86_SIMD
-  return sum + (Vector)_mm_madd_epi16((__m128i)halves, (__m128i)halves);
+  sum += (Vector)_mm_madd_epi16((__m128i)halves, (__m128i)halves);
+  CCC_SIMD_SETTLE(sum);
+  return sum;
 #else
   return sum + (halves & 0xffffU) * (halves & 0xffffU) + (halves >> 16) * (halves >> 16);
 #endif
 }
 
-#include <ccc/kernels/simd/count.inl>
-#include <ccc/kernels/simd/finish.inl>
 #include <ccc/kernels/simd/rows.inl>
 #undef CCC_SIMD_TARGET
 }  // namespace simd128
@@ -60,11 +63,11 @@ typedef std::uint32_t Vector __attribute__((vector_size(32), may_alias));  // NO
 #include <ccc/kernels/simd/logic.inl>
 
 CCC_SIMD_INLINE Vector add_squared_halves(Vector sum, Vector halves) {
-  return sum + (Vector)_mm256_madd_epi16((__m256i)halves, (__m256i)halves);
+  sum += (Vector)_mm256_madd_epi16((__m256i)halves, (__m256i)halves);
+  CCC_SIMD_SETTLE(sum);
+  return sum;
 }
 
-#include <ccc/kernels/simd/count.inl>
-#include <ccc/kernels/simd/finish.inl>
 #include <ccc/kernels/simd/rows.inl>
 #undef CCC_SIMD_TARGET
 }  // namespace avx2
@@ -87,8 +90,6 @@ CCC_SIMD_INLINE Vector add_squared_halves(Vector sum, Vector halves) {
   return (Vector)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)halves, (__m512i)halves);
 }
 
-#include <ccc/kernels/simd/count.inl>
-#include <ccc/kernels/simd/finish.inl>
 #include <ccc/kernels/simd/rows.inl>
 #undef CCC_SIMD_TARGET
 }  // namespace avx512
@@ -128,6 +129,7 @@ inline void compute_tile([[maybe_unused]] Counting counting, [[maybe_unused]] co
 
 #undef CCC_SIMD_FUNCTION
 #undef CCC_SIMD_INLINE
+#undef CCC_SIMD_SETTLE
 #undef CCC_SIMD_UNROLL
 #undef CCC_HAS_SIMD
 #undef CCC_HAS_X86_SIMD

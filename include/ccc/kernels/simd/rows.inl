@@ -1,4 +1,5 @@
-// A task's rows, each counted and then finished. Included once for each instruction set, after finish.inl.
+// A task's rows, each counted and then finished. Included once for each instruction set.
+#include <ccc/kernels/simd/finish.inl>
 
 /// The output slots of a row against the tile.
 class RowSlots {
@@ -40,22 +41,26 @@ CCC_SIMD_FUNCTION void compute_short_rows(const TileTask& task) {
     __builtin_prefetch(next.starts + 16);
     for (std::int32_t i = 0; i < std::min(next.present, 2048); i += 16) __builtin_prefetch(next.order + i, 0, 2);
     const Feature x = job.x[job.rows[row]];
-    count_row(task, lists_of(x), largest_cell(x));
-    finish_row<std::uint32_t>(task, vectors_at(task, task.layout.table), job.rows[row], slots.data());
+    const OccupiedCells cells(x);
+    count_row(task, lists_of(x), cells);
+    finish_row<std::uint32_t, double>(task, vectors_at(task, task.layout.table), job.rows[row], cells, slots.data());
   }
 }
 
-/// Adds the table of one span to `sums`. The rows past the largest cell go down from the totals.
-CCC_SIMD_FUNCTION void add_span(const TileTask& task, std::int32_t largest, bool is_first, Vector* sums) {
-  const Vector* counts = vectors_at(task, task.layout.table);
+/// Adds the table of one span to `table`. The rows past the largest cell go down from the totals.
+CCC_SIMD_FUNCTION void add_span(const TileTask& task, const OccupiedCells& cells, bool is_first, Vector* table) {
   const std::int64_t width = task.layout.columns() * 2;
-  for (std::int32_t row = 0; row <= task.job.x.grid.cells; ++row, counts += width, sums += 2 * width) {
+  for (std::int32_t place = 0; place <= cells.size(); ++place) {
+    const Vector* counts = vectors_at(task, task.layout.table) + cells.row_before(place) * width;
+    Vector* sums = table + cells.row_before(place) * width * 2;
     const Vector* before = is_first ? vectors_at(task, task.layout.totals) : sums;
-    const Vector kept = broadcast(is_first && row <= largest ? 0 : ~0U);
-    const Vector negates = broadcast(row <= largest ? 0 : ~0U);
+    const bool is_below = place <= cells.largest_place();
+    const Vector kept = broadcast(is_first && is_below ? 0 : ~0U);
+    const Vector negates = broadcast(is_below ? 0 : ~0U);
     for (std::int64_t i = 0; i < width; ++i) {
-      sums[2 * i] = (before[2 * i] & kept) + (((counts[i] & 0xffffU) ^ negates) - negates);
-      sums[2 * i + 1] = (before[2 * i + 1] & kept) + ((counts[i] >> 16 ^ negates) - negates);
+      const auto [low, high] = widen_halves(counts[i]);
+      sums[2 * i] = (before[2 * i] & kept) + ((low ^ negates) - negates);
+      sums[2 * i + 1] = (before[2 * i + 1] & kept) + ((high ^ negates) - negates);
     }
   }
 }
@@ -80,14 +85,16 @@ CCC_SIMD_FUNCTION void compute_long_rows(const TileTask& task) {
       if (layout.spans > 1) write_codes(task, first, count);
       for (int place = 0; place < size; ++place) {
         const Feature x = job.x[band[place]];
-        const std::int32_t largest = largest_cell(x);
-        count_row(task, layout.spans > 1 ? span_lists.list(x, largest, first, count, listed) : lists_of(x), largest);
-        add_span(task, largest, first == 0, vectors_at(task, sums_of(place)));
+        const OccupiedCells cells(x);
+        const std::int32_t largest = cells.largest_cell();
+        count_row(task, layout.spans > 1 ? span_lists.list(x, largest, first, count, listed) : lists_of(x), cells);
+        add_span(task, cells, first == 0, vectors_at(task, sums_of(place)));
       }
     }
     for (int place = 0; place < size; ++place) {
       slots.find(band[place]);
-      finish_row<std::uint64_t>(task, vectors_at(task, sums_of(place)), band[place], slots.data());
+      finish_row<std::uint64_t, std::int64_t>(task, vectors_at(task, sums_of(place)), band[place],
+                                              OccupiedCells(job.x[band[place]]), slots.data());
     }
   }
 }

@@ -49,7 +49,7 @@ struct TileLayout {
   std::int64_t strips;      ///< Differences of the table's rows.
   std::int64_t totals;      ///< The last row of a table of 32 bits, which does not depend on x.
   std::int64_t squares;     ///< By partition of y and lane.
-  std::int64_t together;    ///< Likewise.
+  std::int64_t together;    ///< Likewise: doubles, or integers for long features.
   std::int64_t cell_bytes;  ///< By lane and object, for a window of cells, where they outgrow a byte.
   std::int64_t lists;       ///< A span's objects, by cell of x.
   std::int64_t sums;        ///< The tables of 32 bits.
@@ -65,16 +65,6 @@ struct CellLists {
 };
 
 inline CellLists lists_of(const Feature& feature) { return {feature.order, feature.starts, feature.starts + 1}; }
-
-inline std::int32_t largest_cell(const Feature& feature) {
-  std::int32_t largest = 0;
-  for (std::int32_t cell = 1, size = feature.starts[1]; cell < feature.cells; ++cell) {
-    if (feature.starts[cell + 1] - feature.starts[cell] <= size) continue;
-    largest = cell;
-    size = feature.starts[cell + 1] - feature.starts[cell];
-  }
-  return largest;
-}
 
 /// Lists the objects of a span by cell, but for the largest cell, and numbers them from the span's first.
 class SpanLists {
