@@ -1,4 +1,4 @@
-// Google Benchmark's flags apply, and --table=FILE adds a TSV with features in rows to the p-value benchmarks.
+// Google Benchmark's flags apply, and --table=FILE adds cases for a TSV with features in rows.
 #include "support.hpp"
 
 #include <iostream>
@@ -50,7 +50,7 @@ int main(int argc, char** argv) {
   add_labeling_benchmarks();
   add_coefficient_benchmarks();
   add_significance_benchmarks(table_path);
-  add_whole_jobs();
+  add_whole_jobs(table_path);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

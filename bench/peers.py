@@ -7,6 +7,7 @@ Each side counts its best of some rounds, which alternate so that a busy moment 
 from __future__ import annotations
 
 import argparse
+import gzip
 import os
 import subprocess
 import tempfile
@@ -32,14 +33,26 @@ def timed(work: Callable[[], object], items: float = 1, calls: int = 1) -> Measu
     return lambda: 1e9 * timeit.timeit(work, number=calls) / calls / items
 
 
-def library(program: Path, case: str, threads: int = 1) -> Measure:
+def library(program: Path, case: str, threads: int = 1, flags: tuple[str, ...] = ()) -> Measure:
     def measure() -> float:
         os.environ["OMP_NUM_THREADS"] = str(threads)
-        cases = run_benchmarks(program, [f"--benchmark_filter=^{case}/real_time"])["benchmarks"]
+        cases = run_benchmarks(program, [f"--benchmark_filter=^{case}/real_time", *flags])["benchmarks"]
         os.environ["OMP_NUM_THREADS"] = "1"
         return float(cases[0]["ns_per_item"])
 
     return measure
+
+
+def command_and_library(build: Path, table: Path, folder: Path) -> tuple[Measure, Measure]:
+    """For the top 1,000 pairs. The command reads the table as it is, and the library's time leaves reading out."""
+    plain = folder / "plain.tsv"
+    plain.write_bytes(gzip.decompress(table.read_bytes()) if table.suffix == ".gz" else table.read_bytes())
+    features = len(plain.read_bytes().splitlines()) - 1
+    command = [str(build / "bin/ccc"), "pairs", str(table), "--top", "1000", "--threads", "2", "--quiet"]
+    return (
+        timed(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), features * (features - 1) / 2),
+        library(build / "bin/ccc_bench", "table/top_1000", 2, (f"--table={plain}",)),
+    )
 
 
 def comparisons(build: Path, folder: Path) -> dict[str, tuple[Measure, Measure]]:
@@ -102,13 +115,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", default="", metavar="TEXT", help="comparisons whose name has this")
     parser.add_argument("--skip", nargs="*", default=[], metavar="TEXT")
+    parser.add_argument("--table", type=Path, help="a TSV with features in rows, on which to time the command")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", RuntimeWarning)
     reference(RANDOM.random((3, 100)), pvalue_n_perms=1)  # compiles it
     with tempfile.TemporaryDirectory() as folder:
+        every = comparisons(arguments.build, Path(folder))
+        if arguments.table:
+            every["the command / the library"] = command_and_library(arguments.build, arguments.table, Path(folder))
         chosen = {
             name: sides
-            for name, sides in comparisons(arguments.build, Path(folder)).items()
+            for name, sides in every.items()
             if arguments.only in name and not any(text in name for text in arguments.skip)
         }
         measures = list(dict.fromkeys(measure for sides in chosen.values() for measure in sides))

@@ -1,5 +1,6 @@
 // Whole transcriptomes, from values in host memory to the answer, partitioning included. An item is a pair.
 #include "support.hpp"
+#include "table.hpp"
 
 #include <sys/mman.h>
 
@@ -75,9 +76,18 @@ void add_selection_job(const std::string& name, const Data& data, const ccc::Sel
   });
 }
 
+void add_table_job(const std::string& path) {
+  add_benchmark("table/top_1000", [=](benchmark::State& state) {
+    const HostMatrix values = read_table(path);
+    measure(state, ccc::pair_count(static_cast<std::int64_t>(values.extent(0))),
+            [&] { ccc::select(Exec{}, ccc::all_pairs(ccc::partition(Exec{}, values)), {.top = 1000}); });
+  });
+}
+
 }  // namespace
 
-void add_whole_jobs() {
+void add_whole_jobs(const std::string& table_path) {
+  if (!table_path.empty()) add_table_job(table_path);
   add_dense_job({30, 755});  // shows the runtime's fixed memory cost
   add_dense_job({15'811, 128});
   for (const std::int64_t features : {15'811, 50'000}) add_selection_job("top_1000", {features, 128}, {.top = 1000});
