@@ -3,7 +3,8 @@
 namespace {
 
 /// The null as the docs define it: one sorted feature against the other in the seeded orders.
-Doubles documented_null(Column fixed, Column shuffled, const ccc::PermutationOptions& options) {
+Doubles documented_null(Column fixed, Column shuffled, const ccc::PermutationOptions& options,
+                        const std::vector<int>& k_list = {}) {
   std::sort(fixed.values.begin(), fixed.values.end());
   std::sort(shuffled.values.begin(), shuffled.values.end());
   const auto objects = static_cast<std::uint32_t>(fixed.values.size());
@@ -13,7 +14,7 @@ Doubles documented_null(Column fixed, Column shuffled, const ccc::PermutationOpt
     ccc::detail::shuffle(options.seed, permutation, objects, order.data());
     Column moved = shuffled;
     for (std::uint32_t i = 0; i < objects; ++i) moved.values[order[i]] = shuffled.values[i];
-    null.push_back(oracle::coefficient(fixed, moved).value);
+    null.push_back(oracle::coefficient(fixed, moved, k_list).value);
   }
   return null;
 }
@@ -64,6 +65,22 @@ TEST_ON_SPACES("a null is the oracle's coefficient on the seeded shuffles") {
     const auto pair = ccc::all_pairs(features_of<Exec>({shuffled, fixed}));
     for (const ccc::Policy& policy : every_policy<Exec>()) {
       CHECK(same_bits(ccc::null_distribution(Exec{}, pair, 0, options, policy), expected));
+    }
+  }
+}
+
+TEST_ON_SPACES("a null keeps the k that its pair's complete objects allow") {
+  const ccc::PermutationOptions options{.permutations = 20, .seed = 5};
+  for (const std::vector<int>& k_list :
+       {std::vector<int>{}, k_up_to(10), k_up_to(13), {2, 3, 4, 5, 6, 7, 8, 9, 10, 50}}) {
+    for (const int complete : {3, 10, 11, 12, 40, 50, 51}) {
+      const Doubles expected = documented_null(ramp(complete), ramp(complete), options, k_list);
+      const Column gapped = numeric(100, [=](int i) { return i < complete ? i : missing; });
+      const auto pair = ccc::all_pairs(features_of<Exec>({ramp(100), gapped}, k_list));
+      for (const ccc::Policy& policy : every_policy<Exec>(false)) {
+        INFO(describe(policy), ", ", complete, " complete objects, ", k_list.size(), " listed k");
+        CHECK(same_bits(ccc::null_distribution(Exec{}, pair, 0, options, policy), expected));
+      }
     }
   }
 }

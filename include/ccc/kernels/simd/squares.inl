@@ -70,7 +70,9 @@ CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Vector* table, cons
                                  std::uint32_t* sums) {
   const FeatureTable& y = task.job.y;
   auto* squares = reinterpret_cast<Strip*>(sums);
-  if (y.partitions == fixed_partitions && y.grid.k(fixed_partitions - 1) == FixedScratch::max_k) {
+  // The cells count too: a null of few objects may use k = 2..10 on the grid of a longer list.
+  if (y.partitions == fixed_partitions && y.grid.k(fixed_partitions - 1) == FixedScratch::max_k &&
+      y.grid.cells == fixed_cells) {
     constexpr auto cells = std::make_integer_sequence<int, fixed_cells>{};
     for (int half = 0; half < 2; ++half) {
       // Sixteen registers hold three partitions, and those that share cuts go together.
