@@ -131,6 +131,16 @@ KOKKOS_FORCEINLINE_FUNCTION void assume_vector_length() {
 #endif
 }
 
+/// Kokkos ends a vector loop with a warp barrier on CUDA. On HIP nothing stops the compiler from moving memory
+/// accesses across the end.
+KOKKOS_FORCEINLINE_FUNCTION void finish_lane_loop() {
+#ifdef __HIP_DEVICE_COMPILE__
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#endif
+}
+
 // Kokkos 3.4 has none of these for device code.
 
 template <class T>

@@ -22,13 +22,16 @@ struct HostItems {
 template <class Exec, class Kernel>
 void launch(const char* label, const Exec& exec, std::int64_t count, const Kernel& kernel) {
   if (count <= 0) return;
-  const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> range(exec, 0, count);
+  using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
   if constexpr (on_host<Exec>) {
     const auto run = [](const void* erased, std::int64_t item) { (*static_cast<const Kernel*>(erased))(item); };
-    Kokkos::parallel_for(label, range, HostItems{&kernel, run});
+    Kokkos::parallel_for(label, Range(exec, 0, count), HostItems{&kernel, run});
     exec.fence();
   } else {
-    Kokkos::parallel_for(label, light_weight(range), kernel);
+    constexpr std::int64_t most_items = 1 << 30;  // before 4.6, Kokkos's grid stride wraps around at 2^32
+    for (std::int64_t first = 0; first < count; first += most_items) {
+      Kokkos::parallel_for(label, light_weight(Range(exec, first, std::min(first + most_items, count))), kernel);
+    }
   }
 }
 

@@ -138,11 +138,13 @@ struct LaneWorker : SharedCounters {
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each(std::int32_t count, const Body& body) const {
     Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, count), body);
+    finish_lane_loop();
   }
 
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void once(const Body& body) const {
     Kokkos::single(Kokkos::PerThread(team), body);
+    finish_lane_loop();
   }
 
   template <class Term>
@@ -223,7 +225,10 @@ void launch_workers(const char* label, const Exec& exec, const Workers& workers,
                     for (std::int64_t item = start; item < end; ++item) kernel(SoloWorker{id}, item, local.data());
                   });
   } else {
-    using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<largest_team, Kernel::crew == Crew::lanes ? 4 : 2>>;
+    // The bound is there to cap registers. It asks for one large team, since Kokkos refuses to launch when it cannot
+    // fit the scratch of as many teams as were asked for.
+    constexpr int resident_threads = Kernel::crew == Crew::lanes ? 1024 : 512;
+    using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<resident_threads, 1>>;
     const std::int32_t bytes = workers.local_words * std::int32_t{sizeof(std::int32_t)};
     constexpr int alignment_slack = 16;
     const DeviceWorkers<Exec, Kernel> body{kernel, first, last, bytes};
