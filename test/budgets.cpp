@@ -76,6 +76,10 @@ TEST_ON_SPACES("every long call reports rising progress, and cancels without a l
       [&](const auto& policy) { compute<Exec>(pairs, policy); },
       [&](const auto& policy) { compute<Exec>(pairs, policy, permutations); },
       [&](const auto& policy) { ccc::null_distribution(exec, pairs, 0, permutations, policy); },
+      [&](const auto& policy) {
+        Doubles p_values(5, 1.0);
+        ccc::q_values(exec, view_of(p_values), view_of(p_values), 20, policy);
+      },
       [&](const auto& policy) { ccc::count_p_values(exec, pairs, permutations, policy); },
       [&](const auto& policy) {
         ccc::stream(

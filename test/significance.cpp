@@ -163,3 +163,19 @@ TEST_ON_SPACES("q-values") {
     for (std::size_t i = 0; i < expected.size(); ++i) CHECK(same_bits(counts.q_value(p_values[i]), expected[i]));
   }
 }
+
+TEST_ON_SPACES("a few q-values at many permutations take little memory") {
+  constexpr std::int64_t permutations = 99'999'999;
+  const Doubles p_values{0.5, 3e-8, missing, 1, 1e-8, 3e-8, 0.25};
+  const Kokkos::View<double*, Exec> q("test::q", p_values.size());
+  const auto run = [&](Doubles given, const ccc::Policy& policy) {
+    ccc::q_values(Exec{}, on_space<Exec>(view_of(given)), q, permutations, policy);
+    const auto host = on_host(q);
+    return Doubles(host.data(), host.data() + host.size());
+  };
+  CHECK(same_bits(run(p_values, {.memory_budget = 1000, .host_memory_budget = 1000}),
+                  oracle::benjamini_hochberg(p_values)));
+  CHECK(same_bits(run(Doubles(7, missing), {}), Doubles(7, missing)));
+  CHECK_THROWS_AS(run(p_values, {.memory_budget = 100}), ccc::OverBudget);
+  CHECK_REJECTS(run({0.5, 0, 2, 1.5e-8, 1, 1, 1}, {}), "3 of the values are not p-values");
+}

@@ -15,6 +15,7 @@
 #include <ccc/partition.hpp>
 #include <ccc/permutation.hpp>
 #include <ccc/policy.hpp>
+#include <ccc/q_values.hpp>
 #include <ccc/select.hpp>
 #include <ccc/stream.hpp>
 #include <ccc/version.hpp>

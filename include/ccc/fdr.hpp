@@ -1,7 +1,7 @@
-// Benjamini-Hochberg q-values. Permutation p-values take few distinct values, so counts replace the sort.
+// Counts of p-values. Permutation p-values take few distinct values, so counts replace Benjamini-Hochberg's sort.
 #pragma once
 
-#include <ccc/detail/dense.hpp>
+#include <ccc/detail/blocks.hpp>
 #include <ccc/kernels/tally.hpp>
 
 #include <optional>
@@ -91,49 +91,69 @@ struct PValueBin {
   }
 };
 
-template <class Exec>
-PValueCounts counts_from(Tally<Exec>& tally, std::int64_t permutations) {
-  std::vector<PValueCounts::Level> levels;
-  tally.finish([&](std::int64_t reaching, std::int64_t count) {
-    require(reaching <= permutations, count, " of the values are not p-values from ", permutations, " permutations");
-    levels.push_back({p_value_of(static_cast<double>(reaching), permutations), count});
-  });
-  return PValueCounts(std::move(levels));
-}
+template <class T>
+struct ListBins {
+  Strided<const T> p_values;
+  PValueBin bin_of;
+  std::int64_t* bins;
+  std::int64_t offset;
 
-/// Counts the p-values of blocks. A few pairs at many permutations are listed, not binned.
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    p_values.each(first, last, [&](std::int64_t index, std::int64_t row, std::int64_t column) {
+      bins[index - offset] = bin_of(p_values(row, column));
+    });
+  }
+};
+
+/// A few tests at many permutations are listed, since a bin for each p-value would dwarf them.
+inline bool lists_p_values(std::int64_t permutations, std::int64_t tests) { return 16 * tests < permutations; }
+
 template <class Exec>
 class PValueTally {
  public:
   PValueTally(const Exec& exec, std::int64_t permutations, std::int64_t pairs)
       : exec_(exec), permutations_(permutations) {
-    if (!lists(permutations, pairs)) tally_.emplace(exec, permutations + 2, pairs);
+    if (!lists_p_values(permutations, pairs)) tally_.emplace(exec, permutations + 2, pairs);
   }
 
   static Footprint footprint(std::int64_t permutations, std::int64_t pairs) {
     constexpr std::size_t level_bytes = 80;  // with room for vectors that grow
-    return {lists(permutations, pairs) ? 0 : tally_bytes(permutations + 2, pairs),
+    return {lists_p_values(permutations, pairs) ? sizeof(std::int64_t) * pairs : tally_bytes(permutations + 2, pairs),
             level_bytes * std::min(permutations + 1, pairs)};
   }
 
-  void add(const Block& block) {
-    const double* p_values = block.results.p_values;
-    if (tally_) return tally_->add(Strided<const double>{p_values, 1, block.size}, PValueBin{permutations_});
-    Buffer<double, typename Exec::memory_space> copy("ccc::fdr::p_values", block.size);
-    launch_runs("ccc::fdr::list", exec_, 0, block.size,
-                CopyOut<double, double>{p_values, {copy.data(), 1, block.size}, 0});
-    for (const double p_value : download(exec_, copy)) listed_.push_back({p_value, 1});
+  /// Adds the row-major values [first, last).
+  template <class T>
+  void add(const Strided<const T>& p_values, std::int64_t first, std::int64_t last) {
+    const PValueBin bin_of{permutations_};
+    if (tally_) return tally_->add(p_values, first, last, bin_of);
+    const Buffer<std::int64_t, typename Exec::memory_space> bins("ccc::fdr::bins", last - first);
+    launch_runs("ccc::fdr::list", exec_, first, last, ListBins<T>{p_values, bin_of, bins.data(), first});
+    for (const std::int64_t bin : download(exec_, bins)) record(bin, 1);
   }
 
-  PValueCounts finish() { return tally_ ? counts_from(*tally_, permutations_) : PValueCounts(std::move(listed_)); }
+  void add(const Block& block) { add(Strided<const double>{block.results.p_values, 1, block.size}, 0, block.size); }
+
+  PValueCounts finish() {
+    if (tally_) tally_->finish([&](std::int64_t bin, std::int64_t count) { record(bin, count); });
+    require(strays_ == 0, strays_, " of the values are not p-values from ", permutations_, " permutations");
+    return PValueCounts(std::move(levels_));
+  }
 
  private:
-  static bool lists(std::int64_t permutations, std::int64_t pairs) { return 16 * pairs < permutations; }
+  void record(std::int64_t bin, std::int64_t count) {
+    if (bin > permutations_) {
+      strays_ += count;
+    } else if (bin != unwanted) {
+      levels_.push_back({p_value_of(static_cast<double>(bin), permutations_), count});
+    }
+  }
 
   Exec exec_;
   std::int64_t permutations_;
   std::optional<Tally<Exec>> tally_;
-  std::vector<PValueCounts::Level> listed_;
+  std::vector<PValueCounts::Level> levels_;
+  std::int64_t strays_ = 0;
 };
 
 template <class Exec>
@@ -149,56 +169,7 @@ PValueCounts count_tests(const Exec& exec, const PairSet<typename Exec::memory_s
   return tally.finish();
 }
 
-template <class P, class Q>
-struct LookUpQValues {
-  Strided<const P> p;
-  Strided<Q> q;
-  const double* q_by_bin;
-  PValueBin bin_of;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    p.each(first, last, [&](std::int64_t, std::int64_t row, std::int64_t column) {
-      const std::int64_t bin = bin_of(p(row, column));
-      q(row, column) = static_cast<Q>(bin == unwanted ? not_a_number : q_by_bin[bin]);
-    });
-  }
-};
-
-template <class Exec, class P, class Q>
-void write_q_values(const Exec& exec, const Strided<const P>& p, const Strided<Q>& q, std::int64_t permutations) {
-  const PValueBin bin_of{permutations};
-  Tally<Exec> tally(exec, permutations + 2, p.size());
-  tally.add(p, bin_of);
-  const PValueCounts counts = counts_from(tally, permutations);
-  std::vector<double> q_by_bin(permutations + 1);
-  for (const auto& level : counts.levels()) q_by_bin[bin_of(level.p_value)] = counts.q_value(level.p_value);
-  const auto table = upload(exec, "ccc::fdr::q_table", q_by_bin);
-  launch_runs("ccc::fdr::look_up", exec, 0, p.size(), LookUpQValues<P, Q>{p, q, table.data(), bin_of});
-  exec.fence();
-}
-
 }  // namespace detail
-
-/// Fills `q` from the p-values `p`, which came from this many permutations. The two may be one View.
-template <detail::ExecutionSpace Exec, detail::AnyView PValues, detail::AnyView QValues>
-void q_values(const Exec& exec, const PValues& p, const QValues& q, std::int64_t permutations) {
-  using namespace detail;
-  assert_outputs<Exec, QValues, PValues>();
-  const Region region("ccc::q_values");
-  check_permutations(permutations);
-  constexpr std::int64_t most_in_float = 1 << 22;
-  require(sizeof(typename PValues::value_type) > sizeof(float) || permutations <= most_in_float,
-          "float cannot tell p-values apart past ", most_in_float, " permutations: use double");
-  const auto from = readable(p);
-  const auto to = writable(q);
-  require(from.rows == to.rows && from.columns == to.columns, "the p-values have the shape ", from.rows, " x ",
-          from.columns, " and the q-values ", to.rows, " x ", to.columns);
-  if constexpr (can_access<Exec, typename PValues::memory_space>) {
-    write_q_values(exec, from, to, permutations);
-  } else {
-    write_q_values(HostExec{}, from, to, permutations);
-  }
-}
 
 /// Counts the pairs' p-values without keeping them.
 template <detail::ExecutionSpace Exec>

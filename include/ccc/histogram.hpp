@@ -61,7 +61,7 @@ Histogram histogram(const Exec& exec, const Pairs<typename Exec::memory_space>& 
   BlockLoop<Exec, NoSignificance> loop(exec, Access::set(pairs), request, policy, progress);
   Tally<Exec> tally(exec, bins, pairs.size());
   loop.run([&](const Block& block) {
-    tally.add(Strided<const double>{block.results.doubles(), 1, block.size}, CoefficientBin{bins});
+    tally.add(Strided<const double>{block.results.doubles(), 1, block.size}, 0, block.size, CoefficientBin{bins});
   });
   Histogram result{std::vector<std::int64_t>(bins), pairs.size()};
   tally.finish([&](std::int64_t bin, std::int64_t count) {

@@ -95,7 +95,8 @@ void dense(const Job& job, const DenseOutputs& out, Control& control) {
     if (!job.permutations) return ccc::coefficients(Exec{}, pairs, values, details..., policy);
     ccc::p_values(Exec{}, pairs, values, p_values, details..., {*job.permutations, job.seed}, policy);
     if (out.q_values != nullptr)
-      ccc::q_values(Exec{}, p_values, host_view(out.q_values, pairs.size()), *job.permutations);
+      ccc::q_values(Exec{}, p_values, host_view(out.q_values, pairs.size()), *job.permutations,
+                    policy_for(control, false));
   };
   static_assert(sizeof(ccc::PairDetails) == 3 * sizeof(std::int32_t));
   out.details == nullptr ? compute()

@@ -54,10 +54,10 @@ class Tally {
     fill(exec, counts_.data(), counts_.size(), std::uint64_t{0});
   }
 
-  /// Skips values whose bin is negative.
+  /// Adds the row-major values [first, last), but for those whose bin is negative.
   template <class T, class BinOf>
-  void add(const Strided<const T>& values, const BinOf& bin_of) {
-    launch_runs("ccc::tally::count", exec_, 0, values.size(),
+  void add(const Strided<const T>& values, std::int64_t first, std::int64_t last, const BinOf& bin_of) {
+    launch_runs("ccc::tally::count", exec_, first, last,
                 CountBins<T, BinOf>{values, bin_of, counts_.data(), bins_, copies_, tuning<Exec>.run_length});
   }
 
