@@ -31,6 +31,7 @@ namespace {
 
 constexpr int failure_tag = 1;
 constexpr int output_tag = 2;
+constexpr int gather_tag = 3;
 constexpr int chunk_bytes = 1 << 22;
 
 int exit_status(const std::exception_ptr& error) {
@@ -141,6 +142,15 @@ void Cluster::broadcast(void* data, std::size_t bytes, int root) const {
   }
 }
 
+void Cluster::pass_to_first(void* data, std::size_t bytes, int sender) const {
+  for (std::size_t done = 0; done < bytes; done += chunk_bytes) {
+    char* chunk = static_cast<char*>(data) + done;
+    const int count = static_cast<int>(std::min<std::size_t>(chunk_bytes, bytes - done));
+    if (rank_ == sender) MPI_Send(chunk, count, MPI_BYTE, 0, gather_tag, MPI_COMM_WORLD);
+    if (rank_ == 0) MPI_Recv(chunk, count, MPI_BYTE, sender, gather_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+}
+
 void Cluster::write_in_order(const std::function<void(const Writer&)>& produce, const Writer& write) const {
   if (size_ == 1) return produce(write);
   std::fstream spool;
@@ -172,6 +182,7 @@ Cluster::~Cluster() = default;
 bool Cluster::has_failure() const { return false; }
 void Cluster::together(const std::function<void()>& work) const { work(); }
 void Cluster::broadcast(void* /*data*/, std::size_t /*bytes*/, int /*root*/) const {}
+void Cluster::pass_to_first(void* /*data*/, std::size_t /*bytes*/, int /*sender*/) const {}
 void Cluster::write_in_order(const std::function<void(const Writer&)>& produce, const Writer& write) const {
   produce(write);
 }

@@ -43,12 +43,33 @@ class Cluster {
     return all;
   }
 
+  /// Every rank's items on rank 0, and none on the others. `admit` sees their number first, and may throw.
+  template <class Item>
+  [[nodiscard]] std::vector<std::vector<Item>> gather(std::vector<Item> own,
+                                                      const std::function<void(std::size_t)>& admit = {}) const {
+    const auto counts = share(std::vector{own.size()});
+    std::vector<std::vector<Item>> all;
+    together([&] {
+      if (rank_ != 0) return;
+      std::size_t total = 0;
+      for (const auto& count : counts) total += count[0];
+      if (admit) admit(total);
+      all.push_back(std::move(own));
+      for (int sender = 1; sender < size_; ++sender) all.emplace_back(counts[sender][0]);
+    });
+    for (int sender = 1; sender < size_; ++sender) {
+      pass_to_first(rank_ == 0 ? all[sender].data() : own.data(), counts[sender][0] * sizeof(Item), sender);
+    }
+    return all;
+  }
+
   /// Has every rank `produce` its bytes at once, and gives them to rank 0's `write` in rank order.
   /// The others keep theirs in a temporary file until their turn.
   void write_in_order(const std::function<void(const Writer&)>& produce, const Writer& write) const;
 
  private:
   void broadcast(void* data, std::size_t bytes, int root) const;
+  void pass_to_first(void* data, std::size_t bytes, int sender) const;
 
   int rank_ = 0;
   int size_ = 1;

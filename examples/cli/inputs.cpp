@@ -1,7 +1,5 @@
 #include "inputs.hpp"
 
-#include "input/lists.hpp"
-
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,7 +20,7 @@ std::size_t count_known(std::span<const std::string> names, const std::vector<st
   return std::count_if(names.begin(), names.end(), [&](const std::string& name) { return ids.contains(name); });
 }
 
-/// The second table lies whichever way its ids match the first's.
+/// The second table lies whichever way its ids match the first's, or without ids, its number of objects.
 Table second_table(Sheet sheet, const Table& first, const Arguments& arguments, Messages& messages) {
   Orientation orientation = usual_orientation(sheet);
   bool has_ids = has_id_column(sheet);
@@ -36,8 +34,7 @@ Table second_table(Sheet sheet, const Table& first, const Arguments& arguments, 
           text(sheet.file, ": the column ", shown(sheet.layout.header[0]),
                " is taken for object ids, since its values match. If it is a feature, add a first column named id."));
     }
-  } else if (sheet.has_fixed_format && sheet.columns() != first.objects.size() &&
-             sheet.rows() == first.objects.size()) {
+  } else if (sheet.columns() != first.objects.size() && sheet.rows() == first.objects.size()) {
     orientation = Orientation::columns;
   }
   return make_table(std::move(sheet), orientation, has_ids, arguments.kinds, messages);
@@ -51,6 +48,8 @@ void join(Table& x, Table& y, Messages& messages) {
                            " objects. Add a first column named id."));
     }
     messages.warnings.push_back(lack + ", so objects are matched by their order");
+    if (x.has_ids) y.objects = x.objects;
+    if (y.has_ids) x.objects = y.objects;
     return;
   }
   std::unordered_map<std::string_view, std::size_t> unmatched;
@@ -93,7 +92,8 @@ double variance(std::span<const double> values) {
   return count < 2 ? -1 : std::fmin(squares / (count - 1), HUGE_VAL);
 }
 
-void keep_most_variable(Table& table, std::size_t count) {
+/// In ascending order, with every categorical feature.
+std::vector<std::size_t> most_variable(const Table& table, std::size_t count) {
   std::vector<std::size_t> kept;
   std::vector<std::pair<double, std::size_t>> ranking;
   for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
@@ -106,7 +106,29 @@ void keep_most_variable(Table& table, std::size_t count) {
   std::sort(ranking.begin(), ranking.end());
   for (std::size_t i = 0; i < std::min(count, ranking.size()); ++i) kept.push_back(ranking[i].second);
   std::sort(kept.begin(), kept.end());
-  table.keep_features(kept);
+  return kept;
+}
+
+/// Listed pairs follow their features, or leave with them.
+void keep_features(Inputs& inputs, const std::vector<std::size_t>& kept, Messages& messages) {
+  inputs.x.keep_features(kept);
+  if (inputs.pairs.empty()) return;
+  const auto renumber = [&](std::size_t& feature) {
+    const auto place = std::lower_bound(kept.begin(), kept.end(), feature);
+    const bool stays = place != kept.end() && *place == feature;
+    feature = place - kept.begin();
+    return stays;
+  };
+  PairList staying;
+  for (auto pair : inputs.pairs) {
+    if (renumber(pair.first) && (inputs.against || renumber(pair.second))) staying.push_back(pair);
+  }
+  if (staying.empty()) throw DataError("--most-variable leaves none of the listed pairs. Raise it, or leave it out.");
+  if (staying.size() < inputs.pairs.size()) {
+    messages.warnings.push_back(
+        text("--most-variable leaves ", staying.size(), " of the ", inputs.pairs.size(), " listed pairs"));
+  }
+  inputs.pairs = std::move(staying);
 }
 
 void reject_missing(const Table& table) {
@@ -127,14 +149,28 @@ void check_declared(const std::set<std::string>& names, const char* flag, const 
   }
 }
 
+std::string describe_objects(const Inputs& inputs) {
+  return text("object of ", inputs.against ? "both " + inputs.x.file + " and " : "", inputs.y().file,
+              inputs.x.has_ids || inputs.y().has_ids ? "" : ", whose objects have no ids and are numbered from 0");
+}
+
 }  // namespace
 
 std::size_t Inputs::fingerprint() const {
-  const auto hash = [](const Table& table) {
-    return std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(table.values.data()), table.values.size() * sizeof(double)});
+  std::size_t hash = 0;
+  const auto add = [&](const auto& items) {
+    const std::string_view bytes(reinterpret_cast<const char*>(items.data()), std::span(items).size_bytes());
+    hash = 31 * hash + std::hash<std::string_view>()(bytes);
   };
-  return hash(x) + (against ? 31 * hash(*against) : 0) + pairs.size();
+  const auto add_table = [&](const Table& table) {
+    add(table.values);
+    add(std::vector<char>(table.is_categorical.begin(), table.is_categorical.end()));
+    for (const std::string& name : table.features) add(name);
+  };
+  add_table(x);
+  if (against) add_table(*against);
+  add(pairs);
+  return hash;
 }
 
 Inputs read_inputs(const Arguments& arguments, Messages& messages) {
@@ -152,11 +188,15 @@ Inputs read_inputs(const Arguments& arguments, Messages& messages) {
   check_declared(arguments.kinds.categorical, "--categorical", inputs);
   check_declared(arguments.kinds.numeric, "--numeric", inputs);
   if (!arguments.object_list.empty()) {
-    const std::vector<std::size_t> kept = read_object_list(arguments.object_list, inputs.x, left);
+    const std::vector<std::size_t> kept =
+        read_object_list(arguments.object_list, inputs.x.objects, describe_objects(inputs), left);
     inputs.x.keep_objects(kept);
     if (inputs.against) inputs.against->keep_objects(kept);
   }
-  if (arguments.most_variable) keep_most_variable(inputs.x, *arguments.most_variable);
+  if (!arguments.pair_list.empty()) {
+    inputs.pairs = read_pair_list(arguments.pair_list, inputs.x, inputs.y(), left, messages);
+  }
+  if (arguments.most_variable) keep_features(inputs, most_variable(inputs.x, *arguments.most_variable), messages);
   if (arguments.rejects_missing) {
     reject_missing(inputs.x);
     reject_missing(inputs.y());
@@ -167,9 +207,7 @@ Inputs read_inputs(const Arguments& arguments, Messages& messages) {
                          ", and at least 3 are needed. If features are in ", other_way, ", give --features ", other_way,
                          "."));
   }
-  if (!arguments.pair_list.empty()) {
-    inputs.pairs = read_pair_list(arguments.pair_list, inputs.x, inputs.y(), left, messages);
-  } else if (!inputs.against && inputs.x.features.size() < 2) {
+  if (inputs.pairs.empty() && !inputs.against && inputs.x.features.size() < 2) {
     throw DataError(text(inputs.x.file, " gives one feature, and so no pair. If features are in ", other_way,
                          ", give --features ", other_way, "."));
   }

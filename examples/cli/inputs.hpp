@@ -2,15 +2,14 @@
 #pragma once
 
 #include "arguments.hpp"
-
-#include <utility>
+#include "input/lists.hpp"
 
 namespace cli {
 
 struct Inputs {
   Table x;
   std::optional<Table> against;  ///< On the same objects as x, in the same order.
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  PairList pairs;
 
   [[nodiscard]] const Table& y() const { return against ? *against : x; }
   [[nodiscard]] std::size_t bytes() const {

@@ -50,14 +50,22 @@ class Job {
     return all.part(cluster.rank(), cluster.size());
   }
 
+  [[nodiscard]] std::size_t rank_cache_bytes() const {
+    return arguments.with_spearman ? std::min(inputs.bytes(), arguments.memory.value_or(SIZE_MAX) / 8) : 0;
+  }
+
+  /// What the command's own data leaves of --memory.
+  [[nodiscard]] std::optional<std::size_t> spare_host_bytes() const {
+    if (!arguments.memory) return std::nullopt;
+    const std::size_t held = inputs.bytes() + rank_cache_bytes();
+    return held < *arguments.memory ? *arguments.memory - held : 1;
+  }
+
   /// Its progress bar lasts as long as the policy.
   [[nodiscard]] ccc::Policy policy(const std::string& task, bool writes_meanwhile = false) const {
     ccc::Policy policy;
-    if (arguments.memory) {
-      policy.memory_budget = *arguments.memory;
-      policy.host_memory_budget =
-          std::max<std::size_t>(1, *arguments.memory - std::min(*arguments.memory, inputs.bytes()));
-    }
+    policy.memory_budget = arguments.memory.value_or(0);
+    policy.host_memory_budget = spare_host_bytes().value_or(0);
     const bool would_mingle = writes_meanwhile && arguments.output.empty() && isatty(STDOUT_FILENO) != 0;
     const bool is_shown = speaks() && isatty(STDERR_FILENO) != 0 && !would_mingle;
     if (is_shown || cluster.size() > 1) {

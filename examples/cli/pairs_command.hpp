@@ -13,7 +13,7 @@ class PairLines {
       : arguments_(job.arguments),
         x_cells_(as_cells(job.inputs.x.features)),
         y_cells_(as_cells(job.inputs.y().features)),
-        correlations_(job.inputs.x, job.inputs.y()) {}
+        correlations_(job.inputs.x, job.inputs.y(), job.rank_cache_bytes()) {}
 
   [[nodiscard]] std::string header() const {
     return text("x\ty\tccc\tn\tk_x\tk_y", arguments_.permutations ? "\tp\tq" : "",
@@ -71,6 +71,15 @@ inline void hint_at_more_permutations(const Job& job, const ccc::PValueCounts& t
                 " or more."));
 }
 
+inline void check_room_to_merge(const Job& job, std::size_t pairs) {
+  constexpr std::size_t bytes_per_pair = 3 * sizeof(ccc::SelectedPair);  // as gathered, as ranked and as merged
+  if (const auto allowed = job.spare_host_bytes(); allowed && pairs * bytes_per_pair > *allowed) {
+    throw ccc::OverBudget(text("merging the ", pairs, " pairs that the ranks selected"), pairs * bytes_per_pair,
+                          *allowed, "select fewer pairs, or raise the memory budget");
+  }
+}
+
+/// Only rank 0 gets the result.
 inline ccc::Selected select_on_all_ranks(const Job& job, const ccc::Pairs<>& pairs, const ccc::Selection& selection) {
   if (job.cluster.size() == 1) return ccc::select(Exec{}, pairs, selection, job.policy("selecting"));
   std::optional<ccc::PValueCounts> tests;
@@ -78,13 +87,17 @@ inline ccc::Selected select_on_all_ranks(const Job& job, const ccc::Pairs<>& pai
   ccc::Selected own;
   job.cluster.together(
       [&] { own = ccc::select_part(Exec{}, job.own_part(pairs), selection, tests, job.policy("selecting")); });
-  auto selected = job.cluster.share(own.pairs);
-  auto levels = job.cluster.share(own.tested.levels());
-  std::vector<ccc::Selected> parts;
-  parts.reserve(selected.size());
-  for (std::size_t i = 0; i < selected.size(); ++i)
-    parts.push_back({std::move(selected[i]), ccc::PValueCounts(std::move(levels[i]))});
-  return ccc::merge(pairs, parts, selection);
+  auto selected = job.cluster.gather(std::move(own.pairs), [&](std::size_t count) { check_room_to_merge(job, count); });
+  auto levels = job.cluster.gather(own.tested.levels());
+  ccc::Selected merged;
+  job.cluster.together([&] {
+    std::vector<ccc::Selected> parts;
+    parts.reserve(selected.size());
+    for (std::size_t i = 0; i < selected.size(); ++i)
+      parts.push_back({std::move(selected[i]), ccc::PValueCounts(std::move(levels[i]))});
+    merged = ccc::merge(pairs, parts, selection);
+  });
+  return merged;
 }
 
 inline void run_pairs(const Arguments& arguments, const Cluster& cluster) {
@@ -101,8 +114,8 @@ inline void run_pairs(const Arguments& arguments, const Cluster& cluster) {
       hint_at_more_permutations(job, selected.tested, permutations->permutations, *arguments.fdr);
     cluster.together([&] {
       std::string bytes = lines.header();
-      for (std::size_t i = 0; cluster.rank() == 0 && i < selected.pairs.size(); ++i) {
-        lines.append(bytes, selected.pairs[i]);
+      for (const ccc::SelectedPair& pair : selected.pairs) {
+        lines.append(bytes, pair);
         if (bytes.size() >= Job::chunk_bytes) job.write(std::exchange(bytes, {}));
       }
       job.write(bytes);

@@ -92,6 +92,38 @@ TEST_CASE("objects, variances, k and joins") {
   CHECK(has(shell.run("ccc pairs genes.tsv --permutations 9 --fdr 0.05").err, "Try --permutations"));
 }
 
+TEST_CASE("--objects goes by the ids that either table has") {
+  const Shell shell;
+  shell.write("plain.csv", "u,v\n10,9\n20,8\n30,7\n40,1\n0,0\n");
+  shell.write("named.csv", "id,w\n1,5\n2,6\n3,7\n4,8\n5,9\n");
+  shell.write("fewer.csv", "id,t\n1,5\n2,6\n3,7\n4,8\n");
+  CHECK(has(shell.output("ccc pairs plain.csv --against named.csv --objects 1,2,3,4"), "u\tw\t1\t4\t"));
+  CHECK(has(shell.output("ccc pairs named.csv --features columns --against plain.csv --objects 1,2,3,4"),
+            "w\tu\t1\t4\t"));
+  shell.check_fails("ccc pairs plain.csv --objects 1,2,5", 1, "numbered from 0");
+  shell.check_fails("ccc pairs named.csv --features columns --against fewer.csv --objects 1,2,5", 1,
+                    "'5' is no object of both named.csv and fewer.csv");
+}
+
+TEST_CASE("pair lists: our own header, repeats, and features that --most-variable drops") {
+  const Shell shell;
+  shell.write("t.csv", "low,x,y\n1,10,40\n2,20,30\n3,30,20\n4,40,10\n");
+  const std::string all = shell.output("ccc pairs t.csv | tee list.tsv");
+  CHECK(shell.output("ccc pairs t.csv --pairs list.tsv") == all);
+  shell.write("bare.tsv", "low\tlow\nx\ty\ny\tx\nlow\tx\n");
+  const Outcome fewer = shell.run("ccc pairs t.csv --pairs bare.tsv --most-variable 2");
+  CHECK(fewer.out == "x\ty\tccc\tn\tk_x\tk_y\nx\ty\t1\t4\t2\t2\ny\tx\t1\t4\t2\t2\n");
+  CHECK(has(fewer.err, "1 of its 4 pairs repeat an earlier one"));
+  CHECK(has(fewer.err, "leaves 2 of the 4 listed pairs"));
+  shell.check_fails("ccc pairs t.csv --pairs bare.tsv --most-variable 1", 1, "leaves none of the listed pairs");
+}
+
+TEST_CASE("Spearman's coefficient is the same when --memory leaves room for only some ranks") {
+  const Shell shell;
+  const std::string command = "ccc pairs genes.tsv --neighbors 1 --with spearman";
+  CHECK(shell.output(command + " --memory 2M") == shell.output(command));
+}
+
 TEST_CASE("matrix writes .npy with its names beside it") {
   const Shell shell;
   const auto pairs = rows_in(shell.output("ccc pairs genes.tsv"));

@@ -26,6 +26,8 @@ TEST_CASE("1, 2 and 3 ranks write the bytes of one process") {
 
 TEST_CASE("an error on any rank ends all, with one message") {
   const Shell shell;
+  shell.write("a.tsv", "1325_at\t37280_at\n");
+  shell.write("b.tsv", "37280_at\t1325_at\n");
   const std::string one_more = " : -n 1 \"$CCC\" ";
   const std::vector<std::pair<std::string, std::string>> cases{
       {on_ranks(3) + "pairs absent.tsv", "cannot read absent.tsv"},
@@ -34,6 +36,10 @@ TEST_CASE("an error on any rank ends all, with one message") {
       {on_ranks(2) + "pairs genes.tsv -o out.tsv" + one_more + "pairs absent.tsv", "cannot read absent.tsv"},
       {on_ranks(2) + "pairs genes.tsv -o out.tsv" + one_more + "pairs samples.tsv",
        "ranks 0 and 2 read different data"},
+      {on_ranks(1) + "pairs genes.tsv --pairs a.tsv" + one_more + "pairs genes.tsv --pairs b.tsv",
+       "ranks 0 and 1 read different data"},
+      // Each rank's third fits.
+      {on_ranks(3) + "pairs genes.tsv --min 0 --memory 14M -o out.tsv", "merging the 79800 pairs"},
       // The others would compute for hours.
       {on_ranks(2) + "pairs genes.tsv --permutations 100000000 --top 1" + one_more +
            "pairs genes.tsv --permutations 100000000 --top 1 --memory 2M",

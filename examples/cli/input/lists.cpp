@@ -2,6 +2,7 @@
 
 #include "input/source.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <unordered_map>
 
@@ -39,13 +40,27 @@ std::string read_text(const std::string& path, std::size_t memory) {
   return std::string(decode_text(read_bytes(path, memory), file_name(path)).view());
 }
 
+/// The header that `ccc pairs` writes, which is one even where features are named x and y.
+bool is_own_header(const Cells& cells) {
+  return cells.size() > 2 && cells[0] == "x" && cells[1] == "y" && cells[2] == "ccc";
+}
+
+std::size_t count_repeats(PairList pairs, bool ignores_order) {
+  for (auto& [first, second] : pairs) {
+    if (ignores_order && second < first) std::swap(first, second);
+  }
+  std::sort(pairs.begin(), pairs.end());
+  return pairs.end() - std::unique(pairs.begin(), pairs.end());
+}
+
 }  // namespace
 
-std::vector<std::size_t> read_object_list(const std::string& list, const Table& table, std::size_t memory) {
+std::vector<std::size_t> read_object_list(const std::string& list, const std::vector<std::string>& ids,
+                                          const std::string& what, std::size_t memory) {
   std::error_code ignored;
   const bool is_inline = list.find(',') != std::string::npos && !std::filesystem::exists(list, ignored);
   const std::string content = is_inline ? list : read_text(list, memory);
-  const NameIndex objects(table.objects, "object of " + table.file);
+  const NameIndex objects(ids, what);
   std::set<std::size_t> kept;
   for (RecordReader reader(content, is_inline ? ',' : '\t', is_inline ? "--objects" : file_name(list));
        reader.next();) {
@@ -56,20 +71,21 @@ std::vector<std::size_t> read_object_list(const std::string& list, const Table& 
   return {kept.begin(), kept.end()};
 }
 
-std::vector<std::pair<std::size_t, std::size_t>> read_pair_list(const std::string& path, const Table& x, const Table& y,
-                                                                std::size_t memory, Messages& messages) {
+PairList read_pair_list(const std::string& path, const Table& x, const Table& y, std::size_t memory,
+                        Messages& messages) {
   const std::string content = read_text(path, memory);
   const std::string file = file_name(path);
   const NameIndex xs(x.features, "feature of " + x.file);
   const NameIndex ys(y.features, "feature of " + y.file);
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  PairList pairs;
   bool may_be_header = true;
   for (RecordReader reader(content, find_delimiter(content, file), file); reader.next();) {
     const Cells& cells = reader.cells();
     if (reader.has_hash() && !xs.contains(cells[0])) continue;
     if (cells.size() < 2)
       throw DataError(reader.place_of(1) + "a pair needs two names. Separate them with a tab or a comma.");
-    if (std::exchange(may_be_header, false) && !xs.contains(cells[0]) && !ys.contains(cells[1])) {
+    if (std::exchange(may_be_header, false) &&
+        (is_own_header(cells) || (!xs.contains(cells[0]) && !ys.contains(cells[1])))) {
       messages.notes.push_back(text(file, ", line ", reader.position().line, ": skipped as a header"));
     } else {
       const std::size_t first = xs.find(reader, 0);
@@ -77,6 +93,10 @@ std::vector<std::pair<std::size_t, std::size_t>> read_pair_list(const std::strin
     }
   }
   if (pairs.empty()) throw DataError(file + " lists no pairs of these features.");
+  if (const std::size_t repeats = count_repeats(pairs, &x == &y); repeats > 0) {
+    messages.warnings.push_back(text(file, ": ", repeats, " of its ", pairs.size(),
+                                     " pairs repeat an earlier one, and each counts as a test of its own"));
+  }
   return pairs;
 }
 

@@ -238,6 +238,13 @@ class TableMaker {
   Table table_;
 };
 
+/// Gives the rest back, since a job's memory budget counts only the values that stay.
+void truncate(std::vector<double>& values, std::size_t size) {
+  if (size == values.size()) return;
+  values.resize(size);
+  values.shrink_to_fit();
+}
+
 }  // namespace
 
 void Table::keep_objects(const std::vector<std::size_t>& kept) {
@@ -246,7 +253,7 @@ void Table::keep_objects(const std::vector<std::size_t>& kept) {
     for (std::size_t i = 0; i < kept.size(); ++i) row[i] = (*this)[feature][kept[i]];
     std::copy(row.begin(), row.end(), values.data() + feature * kept.size());
   }
-  values.resize(features.size() * kept.size());
+  truncate(values, features.size() * kept.size());
   std::vector<std::string> names;
   names.reserve(kept.size());
   for (const std::size_t object : kept) names.push_back(objects[object]);
@@ -260,7 +267,7 @@ void Table::keep_features(const std::vector<std::size_t>& kept) {
     features[i] = features[kept[i]];
     is_categorical[i] = is_categorical[kept[i]];
   }
-  values.resize(kept.size() * objects.size());
+  truncate(values, kept.size() * objects.size());
   features.resize(kept.size());
   is_categorical.resize(kept.size());
 }

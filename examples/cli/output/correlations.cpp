@@ -25,6 +25,7 @@ std::vector<double> average_ranks(Values values) {
   std::vector<double> sorted(values.begin(), values.end());
   std::sort(sorted.begin(), sorted.end());
   std::vector<double> ranks;
+  ranks.reserve(values.size());
   for (const double value : values) {
     const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
     ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin()) + 1) / 2);
@@ -80,9 +81,16 @@ double Correlations::spearman(std::size_t x, std::size_t y) {
   if (!is_complete(x_[x]) || !is_complete(y_[y])) {
     return correlation(average_ranks(where_both(x_[x], y_[y])), average_ranks(where_both(y_[y], x_[x])));
   }
-  if (x_ranks_[x].empty()) x_ranks_[x] = average_ranks(x_[x]);
-  if (y_ranks_[y].empty()) y_ranks_[y] = average_ranks(y_[y]);
-  return correlation(x_ranks_[x], y_ranks_[y]);
+  std::vector<double> x_spare;
+  std::vector<double> y_spare;
+  return correlation(ranks_of(x_[x], x_spare), ranks_of(y_[y], y_spare));
+}
+
+Values Correlations::ranks_of(Values feature, std::vector<double>& spare) {
+  if (const auto kept = cache_.find(feature.data()); kept != cache_.end()) return kept->second;
+  if (feature.size_bytes() > cache_left_) return spare = average_ranks(feature);
+  cache_left_ -= feature.size_bytes();
+  return cache_[feature.data()] = average_ranks(feature);
 }
 
 }  // namespace cli

@@ -3,22 +3,26 @@
 
 #include "input/table.hpp"
 
+#include <unordered_map>
+
 namespace cli {
 
 class Correlations {
  public:
-  Correlations(const Table& x, const Table& y) : x_(x), y_(y) {}
+  /// Keeps up to `cache_bytes` of ranks.
+  Correlations(const Table& x, const Table& y, std::size_t cache_bytes) : x_(x), y_(y), cache_left_(cache_bytes) {}
 
   [[nodiscard]] double pearson(std::size_t x, std::size_t y) const;
   double spearman(std::size_t x, std::size_t y);
 
  private:
-  using RankCache = std::vector<std::vector<double>>;
+  /// Of a complete feature. They are kept while there is room, and else lie in `spare`.
+  std::span<const double> ranks_of(std::span<const double> feature, std::vector<double>& spare);
 
   const Table& x_;
   const Table& y_;
-  RankCache x_ranks_{x_.features.size()};  ///< Of complete features, once they are needed.
-  RankCache y_ranks_{y_.features.size()};
+  std::size_t cache_left_;
+  std::unordered_map<const double*, std::vector<double>> cache_;
 };
 
 }  // namespace cli
