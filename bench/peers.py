@@ -38,7 +38,7 @@ def library(program: Path, case: str, threads: int = 1, flags: tuple[str, ...] =
         os.environ["OMP_NUM_THREADS"] = str(threads)
         cases = run_benchmarks(program, [f"--benchmark_filter=^{case}/real_time", *flags])["benchmarks"]
         os.environ["OMP_NUM_THREADS"] = "1"
-        return float(cases[0]["ns_per_item"])
+        return float(np.mean([case["ns_per_item"] for case in cases if case["run_type"] == "iteration"]))
 
     return measure
 
@@ -73,7 +73,12 @@ def comparisons(build: Path, folder: Path) -> dict[str, tuple[Measure, Measure]]
     )
     command = [str(build / "bin/ccc"), "pairs", str(table), "--objects", "0,1,2", "--most-variable", "2", "--quiet"]
     reading = timed(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
-    top = library(program, "job/top_1000/15811x128/uniform", 2)
+    top = library(program, "job/top_1000/50000x128/uniform", 2)
+    # A tenth of the pairs runs ten times, since the best of some short runs would beat a long one by luck alone.
+    tenth = {
+        job: library(program, f"job/{job}/15811x128/uniform", 2, ("--benchmark_repetitions=10",))
+        for job in ("top_1000", "dense")
+    }
 
     result = {f"ccc-coef / {path}, per pair": (per_pair, measure) for path, measure in headline.items()}
     result |= {
@@ -94,11 +99,8 @@ def comparisons(build: Path, folder: Path) -> dict[str, tuple[Measure, Measure]]
             library(program, "shared_null/5000x1000/uniform/B:10000", 2),
             library(program, "shared_null/5000x1000/uniform/B:0", 2),
         ),
-        "top 1,000 of 50,000 / dense, per pair": (
-            library(program, "job/top_1000/50000x128/uniform", 2),
-            library(program, "job/dense/15811x128/uniform", 2),
-        ),
-        "top 1,000, ten times the pairs / once, per pair": (library(program, "job/top_1000/50000x128/uniform", 2), top),
+        "top 1,000 of 50,000 / dense, per pair": (top, tenth["dense"]),
+        "top 1,000, ten times the pairs / once, per pair": (top, tenth["top_1000"]),
         "ccc-coef / Python, per pair": (per_pair, timed(lambda: ccc_kokkos.ccc(values), 2000 * 1999 / 2)),
         "ccc-coef / Python, one pair": (
             timed(lambda: reference(values[0], values[1]), calls=200),
