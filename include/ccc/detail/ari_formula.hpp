@@ -64,10 +64,10 @@ KOKKOS_INLINE_FUNCTION AriFraction ari_fraction(std::int32_t objects, std::int64
 /// It leaves out 0 / 0, which numeric features never meet: k < n, and their lowest and highest values always part.
 class AriAgainst {
  public:
-  AriAgainst(std::int32_t objects, std::int64_t in_x) : all_(to_double(choose_two(objects))), in_x_(to_double(in_x)) {}
+  KOKKOS_FUNCTION AriAgainst(std::int32_t objects, double in_x) : all_(0.5 * (objects * (objects - 1))), in_x_(in_x) {}
 
-  [[nodiscard]] double operator()(double twice_in_both, double in_y) const {
-    return (all_ * twice_in_both - 2 * in_x_ * in_y) / (all_ * in_x_ + (all_ - 2 * in_x_) * in_y);
+  [[nodiscard]] KOKKOS_FUNCTION AriFraction operator()(double twice_in_both, double in_y) const {
+    return {all_ * twice_in_both - 2 * in_x_ * in_y, all_ * in_x_ + (all_ - 2 * in_x_) * in_y};
   }
 
  private:

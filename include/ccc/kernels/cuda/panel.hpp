@@ -60,10 +60,8 @@ struct Panel {
   std::int32_t steps;
   Partitions partitions;
 
-  /// A few more steps are there for the loads that run ahead.
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t x_tile_fragments() const {
-    return 2 * (y_tile_fragments() + 4 * warp_lanes);
-  }
+  /// One more step is there for the loads that run ahead.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t x_tile_fragments() const { return 2 * (y_tile_fragments() + warp_lanes); }
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t y_tile_fragments() const {
     return std::int64_t{partitions.twins} * steps * warp_lanes;
   }

@@ -61,13 +61,21 @@ struct Block {
 /// Sums of squared table entries for two partitions and their halves. Halving adds the products within each block.
 class Squares {
  public:
-  template <int Width>
-  __device__ void add(const Block (&blocks)[Width], bool x_is_halved, bool y_is_halved) {
-    add(blocks, entries_, [](auto a, auto b, auto c, auto d) { return a * a + b * b + c * c + d * d; });
-    if (x_is_halved) add(blocks, columns_, [](auto a, auto b, auto c, auto d) { return a * c + b * d; });
+  __device__ void add(const Block& block, bool x_is_halved, bool y_is_halved, bool y_has_odd = true) {
+    const auto& [a, b, c, d] = block;
+    add_products(entries_, a, a);
+    add_products(entries_, c, c);
+    if (x_is_halved) add_products(columns_, a, c);
+    if (!y_has_odd) return;
+    add_products(entries_, b, b);
+    add_products(entries_, d, d);
+    if (x_is_halved) add_products(columns_, b, d);
     if (!y_is_halved) return;
-    add(blocks, rows_, [](auto a, auto b, auto c, auto d) { return a * b + c * d; });
-    if (x_is_halved) add(blocks, diagonals_, [](auto a, auto b, auto c, auto d) { return a * d + b * c; });
+    add_products(rows_, a, b);
+    add_products(rows_, c, d);
+    if (!x_is_halved) return;
+    add_products(diagonals_, a, d);
+    add_products(diagonals_, b, c);
   }
 
   __device__ std::uint32_t of(int pair, bool x_half, bool y_half) const {
@@ -76,12 +84,11 @@ class Squares {
   }
 
  private:
-  template <int Width, class Term>
-  __device__ static void add(const Block (&blocks)[Width], Counts& sums, const Term& term) {
+  /// In assembly, or the compiler regroups the sum and spends additions on that.
+  __device__ static void add_products(Counts& sums, const Counts& left, const Counts& right) {
 #pragma unroll
-    for (const Block& block : blocks) {
-#pragma unroll
-      for (int i = 0; i < lane_pairs; ++i) sums[i] += term(block.a[i], block.b[i], block.c[i], block.d[i]);
+    for (int i = 0; i < lane_pairs; ++i) {
+      asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(sums[i]) : "r"(left[i]), "r"(right[i]));
     }
   }
 

@@ -67,7 +67,15 @@ struct GeneralSweep {
       count_step(true);
 #pragma unroll 1
       for (std::int32_t step = 1; step < steps; ++step) count_step(false);
-      squares.add(blocks, x.is_halved, y.is_halved);
+      const auto add = [&](bool x_is_halved, bool y_is_halved) {
+#pragma unroll
+        for (const Block& block : blocks) squares.add(block, x_is_halved, y_is_halved);
+      };
+      if (x.is_halved) {  // one branch for all blocks
+        y.is_halved ? add(true, true) : add(true, false);
+      } else {
+        y.is_halved ? add(false, true) : add(false, false);
+      }
     }
     return Width;
   }
@@ -75,67 +83,71 @@ struct GeneralSweep {
 
 /// For k = 2..10 and few steps. Registers hold all steps of a twin of x, which is thus loaded once, while the twins
 /// of y pass in code without a branch.
+template <int Steps>
 struct DefaultSweep {
   static constexpr int resident_warps = 12;
   static constexpr int team_rows = 4;
   static constexpr int team_columns = 1;
-  static constexpr int max_steps = 4;
-  static constexpr int masked_partitions = 6;
-
-  __device__ static constexpr std::int32_t masked_k(int i) { return i == 0 ? 2 : 5 + i; }
-  __device__ static constexpr bool is_halved(std::int32_t k) { return k > 2 && k % 2 == 0; }
 
   __device__ static void run(WarpTile& tile, const Panel& panel) {
-    each_masked(panel.partitions, tile.x_bits(), 2 * panel.steps * warp_lanes, [&](const Masks& x) {
-      Squares squares[masked_partitions];
-      if (x.is_halved) {
-        count<max_steps, true>(squares, x, tile.y_bits(), panel.steps);
-      } else {
-        count<max_steps, false>(squares, x, tile.y_bits(), panel.steps);
-      }
-#pragma unroll 1
-      for (int x_half = 0; x_half <= x.is_halved; ++x_half) {
-#pragma unroll
-        for (int i = 0; i < masked_partitions; ++i) {
-          const Masks y{nullptr, masked_k(i), is_halved(masked_k(i))};
-          tile.offer({.listed = default_list}, squares[i], x, x_half, y, false);
-          if (y.is_halved) tile.offer({.listed = default_list}, squares[i], x, x_half, y, true);
-        }
-      }
+    each_masked(panel.partitions, tile.x_bits(), 2 * Steps * warp_lanes, [&](const Masks& x) {
+      meet(tile, x, Masked<2>{}, Masked<6>{}, Masked<7>{}, Masked<8>{}, Masked<9>{}, Masked<10>{});
     });
   }
 
-  template <int Steps, bool XIsHalved>
-  __device__ static void count(Squares (&squares)[masked_partitions], const Masks& x, const Fragment* y_tile,
-                               std::int32_t steps) {
-    if constexpr (Steps > 1) {
-      if (steps < Steps) return count<Steps - 1, XIsHalved>(squares, x, y_tile, steps);
+ private:
+  /// A partition of y that has masks, and its sums against one of x.
+  template <int K>
+  struct Masked {
+    static constexpr bool is_halved = K > 2 && K % 2 == 0;
+    Squares squares;
+
+    /// Moves `y_bits` on to the next partition.
+    __device__ void count(const Twin (&x)[Steps], bool x_is_halved, const Fragment*& y_bits) {
+#pragma unroll
+      for (int twin = 0; twin < twins_of(K); ++twin) {
+        const bool has_odd = 2 * twin + 1 < K;
+        Block block{};
+#pragma unroll
+        for (int step = 0; step < Steps; ++step) {
+          block.count(x[step], load(y_bits + (step * twins_of(K) + twin) * warp_lanes), step == 0, has_odd);
+        }
+        squares.add(block, x_is_halved, is_halved, has_odd);
+      }
+      y_bits += twins_of(K) * Steps * warp_lanes;
     }
+
+    __device__ void offer(WarpTile& tile, const Masks& x, bool x_half) const {
+      const Masks y{nullptr, K, is_halved};
+      tile.offer({.listed = default_list}, squares, x, x_half, y, false);
+      if (is_halved) tile.offer({.listed = default_list}, squares, x, x_half, y, true);
+    }
+  };
+
+  template <class... Y>
+  __device__ static void meet(WarpTile& tile, const Masks& x, Y... y) {
+    if (x.is_halved) {
+      count<true>(x, tile.y_bits(), y...);
+    } else {
+      count<false>(x, tile.y_bits(), y...);
+    }
+#pragma unroll 1
+    for (int x_half = 0; x_half <= x.is_halved; ++x_half) (y.offer(tile, x, x_half), ...);
+  }
+
+  template <bool XIsHalved, class... Y>
+  __device__ static void count(const Masks& x, const Fragment* y_tile, Y&... y) {
     const Fragment* x_bits = x.bits;
 #pragma unroll 1
-    for (std::int32_t x_twin = 0; x_twin < twins_of(x.k); ++x_twin) {
+    for (std::int32_t twin = 0; twin < twins_of(x.k); ++twin) {
       Twin held[Steps];
 #pragma unroll
       for (int step = 0; step < Steps; ++step, x_bits += 2 * warp_lanes) held[step] = Twin::at(x_bits);
-#pragma unroll
-      for (int i = 0; i < 2 * Steps; ++i) asm volatile("prefetch.global.L1 [%0];" ::"l"(x_bits + i * warp_lanes));
-      const Fragment* y_bits = y_tile;
-      asm volatile("" : "+l"(y_bits));  // or the loads of y would be hoisted out of the loop, and spill
-#pragma unroll
-      for (int i = 0; i < masked_partitions; ++i) {
-        const std::int32_t k = masked_k(i);
-#pragma unroll
-        for (int twin = 0; twin < twins_of(k); ++twin) {
-          Block block[1] = {};
-#pragma unroll
-          for (int step = 0; step < Steps; ++step) {
-            block[0].count(held[step], load(y_bits + (step * twins_of(k) + twin) * warp_lanes), step == 0,
-                           2 * twin + 1 < k);
-          }
-          squares[i].add(block, XIsHalved, is_halved(k));
-        }
-        y_bits += twins_of(k) * Steps * warp_lanes;
-      }
+      // Unless the address of y seems to change, the assembler hoists its loads out of the loop, and spills them.
+      std::int32_t zero = 0;
+      asm("shr.u32 %0, %1, 16;" : "=r"(zero) : "r"(twin));
+      const Fragment* y_bits = y_tile + zero;
+      (y.count(held, XIsHalved, y_bits), ...);
     }
   }
 };

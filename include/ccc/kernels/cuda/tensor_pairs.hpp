@@ -43,10 +43,12 @@ void multiply_by(const Exec& exec, const PairJob& job, const Panel& panel) {
 
 template <class Exec>
 void multiply(const Exec& exec, const PairJob& job, const Panel& panel) {
-  if (panel.partitions.listed == default_list && panel.steps <= DefaultSweep::max_steps) {
-    multiply_by<DefaultSweep>(exec, job, panel);
-  } else {
-    multiply_by<GeneralSweep>(exec, job, panel);
+  switch (panel.partitions.listed == default_list ? panel.steps : 0) {
+    case 1: return multiply_by<DefaultSweep<1>>(exec, job, panel);
+    case 2: return multiply_by<DefaultSweep<2>>(exec, job, panel);
+    case 3: return multiply_by<DefaultSweep<3>>(exec, job, panel);
+    case 4: return multiply_by<DefaultSweep<4>>(exec, job, panel);
+    default: return multiply_by<GeneralSweep>(exec, job, panel);
   }
 }
 

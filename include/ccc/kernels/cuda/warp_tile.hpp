@@ -48,14 +48,13 @@ class WarpTile {
       const std::int64_t* own = of + __popcll(partitions.listed & (Partitions::bit(k) - 1));
       return static_cast<double>(static_cast<std::uint32_t>(__ldg(own)));
     };
-    const double in_x[2] = {together(x_together_[0], k_x), together(x_together_[1], k_x)};
-    const double in_y[2] = {together(y_together_[0], k_y), together(y_together_[1], k_y)};
     const std::int32_t objects = job_.x.objects;
-    const auto all = static_cast<double>(objects * (objects - 1) / 2);
+    const AriAgainst ari[2] = {{objects, together(x_together_[0], k_x)}, {objects, together(x_together_[1], k_x)}};
+    const double in_y[2] = {together(y_together_[0], k_y), together(y_together_[1], k_y)};
 #pragma unroll
     for (int pair = 0; pair < lane_pairs; ++pair) {
-      const auto both = static_cast<double>((squares.of(pair, x_half, y_half) - objects) >> 1);
-      best_[pair].offer(quotient(ari_fraction_in(all, both, in_x[pair / 2], in_y[pair % 2])), k_x * 256 + k_y);
+      const auto twice_in_both = static_cast<double>(squares.of(pair, x_half, y_half) - objects);
+      best_[pair].offer(quotient(ari[pair / 2](twice_in_both, in_y[pair % 2])), k_x * 256 + k_y);
     }
   }
 

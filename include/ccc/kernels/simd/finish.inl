@@ -17,10 +17,10 @@ CCC_SIMD_INLINE void offer(LaneBests& bests, int lane, double ari, std::int64_t 
 
 CCC_SIMD_INLINE void offer_lanes(LaneBests& bests, const std::uint32_t* squares, std::int32_t objects,
                                  std::int64_t in_x, const double* in_y, std::int64_t candidate) {
-  const AriAgainst ari(objects, in_x);
+  const AriAgainst ari(objects, to_double(in_x));
   for (int lane = 0; lane < lanes; ++lane) {
     // Through 32 bits, which every instruction set converts to double in vectors.
-    offer(bests, lane, ari(static_cast<std::int32_t>(squares[lane] - objects), in_y[lane]), candidate);
+    offer(bests, lane, ari(static_cast<std::int32_t>(squares[lane] - objects), in_y[lane]).value(), candidate);
   }
 }
 
