@@ -65,6 +65,15 @@ TEST_ON_SPACES("a job stays within its budget and its estimate, and one byte les
   CHECK_THROWS_AS(ccc::memory_needed(exec, {.features = 100'000'000, .objects = 1'000'000}), ccc::OverBudget);
 }
 
+TEST_ON_SPACES("a table with far more entries than objects takes no room") {
+  const Columns columns{labelled(1000, [](int i) { return i / 2; }), labelled(1000, [](int i) { return i / 3; })};
+  const auto pair = ccc::all_pairs(features_of<Exec>(columns));
+  ToolLog log;
+  check_results(compute<Exec>(pair), expected_all_pairs(columns));
+  const std::int64_t peak = log.peak[Exec::memory_space::name()];
+  CHECK((peak > 0 && peak < 20'000));  // the table would take 670,000 bytes
+}
+
 TEST_ON_SPACES("every long call reports rising progress, and cancels without a leak") {
   const Exec exec;
   const Columns columns = Generator(32).full_mix(40);

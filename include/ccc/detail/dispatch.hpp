@@ -120,7 +120,7 @@ class Dispatcher {
 
     // Only the global kernel can do without a table, which on a CPU pays once the table dwarfs the objects.
     const bool is_sparse = on_host<Exec> && !is_regular && shape.candidates == 1 &&
-                           table_words(shape.x_cells, shape.y_cells) > 2 * std::int64_t{shape.objects};
+                           table_words(shape.x_cells, shape.y_cells) > largest_useful_table(1, shape.objects);
     if (policy_.scratch == Scratch::global ||
         (policy_.scratch == Scratch::automatic && (!shape.fits_local || is_sparse))) {
       run_general<GlobalScratch>(job, shape);
@@ -142,10 +142,13 @@ class Dispatcher {
 
   template <class ScratchPolicy>
   void run_general(const PairJob& job, const PairShape& shape) {
-    const std::int64_t table = table_words(shape.x_cells, shape.y_cells);
+    const auto candidates = static_cast<std::int64_t>(shape.candidates);
+    std::int64_t table = table_words(shape.x_cells, shape.y_cells);
+    // Room for a table that no pair will use would only leave room for fewer workers.
+    if (!ScratchPolicy::is_local) table = std::min(table, largest_useful_table(candidates, shape.objects));
     // Large teams idle while a local table is summed, so they pay only where pairs are too few to fill a device.
     const bool are_pairs_many = ScratchPolicy::is_local && !shape.has_gaps && job.items() > exec_.concurrency() / 64;
-    const std::int64_t steps = shape.objects + table + static_cast<std::int64_t>(shape.candidates);
+    const std::int64_t steps = shape.objects + table + candidates;
     Workers workers = workers_for(exec_, are_pairs_many ? 0 : steps);
     workers.count = std::min(workers.count, job.items());
     SliceLayout layout = least_slice(shape.objects, std::max(shape.x_cells, shape.y_cells),

@@ -140,8 +140,11 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_position(const Worker& worker, std::in
   if constexpr (Worker::is_solo) {
     visit_positions(runs, start_of, 0, start_of(runs), visit);
   } else {
-    worker.each(start_of(runs),
-                [&](std::int32_t position) { visit_positions(runs, start_of, position, position + 1, visit); });
+    constexpr std::int32_t share = 8;  // positions for one search of the runs
+    const std::int32_t positions = start_of(runs);
+    worker.each((positions + share - 1) / share, [&](std::int32_t i) {
+      visit_positions(runs, start_of, i * share, smaller((i + 1) * share, positions), visit);
+    });
   }
 }
 

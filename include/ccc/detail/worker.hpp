@@ -227,8 +227,7 @@ void launch_workers(const char* label, const Exec& exec, const Workers& workers,
   } else {
     // The bound is there to cap registers. It asks for one large team, since Kokkos refuses to launch when it cannot
     // fit the scratch of as many teams as were asked for.
-    constexpr int resident_threads = Kernel::crew == Crew::lanes ? 1024 : 512;
-    using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<resident_threads, 1>>;
+    using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<1024, 1>>;
     const std::int32_t bytes = workers.local_words * std::int32_t{sizeof(std::int32_t)};
     constexpr int alignment_slack = 16;
     const DeviceWorkers<Exec, Kernel> body{kernel, first, last, bytes};

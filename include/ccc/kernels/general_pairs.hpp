@@ -14,6 +14,11 @@ KOKKOS_INLINE_FUNCTION constexpr std::int64_t table_words(std::int32_t x_cells, 
   return std::int64_t{x_cells + 1} * table_stride(y_cells);
 }
 
+/// Past these words, one table costs more than a pass over the objects for each candidate, or pair of partitions.
+KOKKOS_INLINE_FUNCTION constexpr std::int64_t largest_useful_table(std::int64_t candidates, std::int64_t objects) {
+  return 2 * smaller(candidates, largest_dense_table) * objects;
+}
+
 /// Words of each part of one worker's slice of the workspace.
 struct SliceLayout {
   std::int64_t labels = 0;
@@ -71,10 +76,9 @@ struct GeneralPairs {
     worker.once([&] { job.out.store(pair.slot, best.value, details); });
   }
 
-  /// Whether one table costs less than a pass over the objects for each pair of partitions.
   [[nodiscard]] KOKKOS_FUNCTION bool suits_table(const Feature& x, const Feature& y) const {
-    const std::int64_t words = table_words(x.cells, y.cells);
-    return words <= layout.table && words / (std::int64_t{x.partitions} * y.partitions) <= 2 * std::int64_t{x.present};
+    const std::int64_t useful = largest_useful_table(std::int64_t{x.partitions} * y.partitions, x.present);
+    return table_words(x.cells, y.cells) <= smaller(layout.table, useful);
   }
 
   /// One cell table, whose 2-D prefix sums give every entry of every pair of partitions.
@@ -111,11 +115,11 @@ struct GeneralPairs {
       for (std::int32_t row = 0; row < x.clusters(x_partition); ++row) {
         const std::int32_t* low = table + x.cut(x_partition, row) * stride;
         const std::int32_t* high = table + x.cut(x_partition, row + 1) * stride;
-        std::int64_t before = 0;
+        std::int32_t before = 0;
         for (std::int32_t column = 1; column <= y_clusters; ++column) {
           const std::int32_t cut = y_cuts == nullptr ? column : y_cuts[column];
-          const std::int64_t below = high[cut] - low[cut];
-          squares += (below - before) * (below - before);
+          const std::int32_t below = high[cut] - low[cut];
+          squares += std::int64_t{below - before} * (below - before);
           before = below;
         }
       }
@@ -148,8 +152,12 @@ struct GeneralPairs {
   KOKKOS_FUNCTION static Maximum best_by_order(const Worker& worker, const Feature& x, const Feature& y,
                                                std::int32_t* labels, std::int32_t* counters) {
     const bool walks_x = x.cells <= y.cells;
-    const Feature& walked = walks_x ? x : y;
-    const Feature& tallied = walks_x ? y : x;
+    Feature walked = y;  // copies, since a choice between references would take both features out of registers
+    Feature tallied = x;
+    if (walks_x) {
+      walked = x;
+      tallied = y;
+    }
     worker.each(tallied.clusters(tallied.partitions - 1), [&](std::int32_t label) { counters[label] = 0; });
     Maximum best;
     for (std::int32_t outer = 0; outer < tallied.partitions; ++outer) {
