@@ -18,7 +18,9 @@ add_library(ccc_trace MODULE trace_tool.cpp)
 target_compile_features(ccc_trace PRIVATE cxx_std_20)
 set_target_properties(ccc_trace PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# Not built by default: compile_time.py times their commands.
-add_library(ccc_compile_cost OBJECT EXCLUDE_FROM_ALL compile/kokkos_only.cpp compile/whole_api.cpp
-                                                     ${PROJECT_SOURCE_DIR}/examples/quickstart.cpp)
-target_link_libraries(ccc_compile_cost PRIVATE ccc::ccc)
+# Not built by default: compile_time.py times them.
+foreach(source compile/kokkos_only.cpp ${PROJECT_SOURCE_DIR}/examples/quickstart.cpp compile/whole_api.cpp)
+  cmake_path(GET source STEM name)
+  add_library(ccc_compile_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(ccc_compile_${name} PRIVATE ccc::ccc)
+endforeach()

@@ -4,30 +4,39 @@
 from __future__ import annotations
 
 import argparse
-import json
 import statistics
 import subprocess
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
+FILES = ("kokkos_only", "quickstart", "whole_api")
 
-def compile_seconds(build: Path, repeats: int = 3) -> dict[str, float]:
-    def seconds(entry: dict[str, str]) -> float:
-        start = time.perf_counter()
-        subprocess.run(entry["command"], shell=True, cwd=entry["directory"], check=True)
-        return time.perf_counter() - start
 
-    entries = json.loads((build / "compile_commands.json").read_text())
+def seconds_to_rebuild(build: Path, name: str) -> float:
+    """Through the build tool, since compile_commands.json leaves out the launcher by which Kokkos calls nvcc."""
+    target = f"ccc_compile_{name}"
+    folder = build / f"bench/CMakeFiles/{target}.dir"
+    for stale in folder.rglob("*.o"):
+        stale.unlink()
+    start = time.perf_counter()
+    subprocess.run(["cmake", "--build", build, "--target", target], stdout=subprocess.DEVNULL, check=True)
+    seconds = time.perf_counter() - start
+    if not any(folder.rglob("*.o")):
+        raise SystemExit(f"no object file appeared in {folder}, so nothing was timed")
+    return seconds
+
+
+def compile_seconds(build: Path, repeats: int = 3, files: Sequence[str] = FILES) -> dict[str, float]:
     return {
-        Path(entry["file"]).stem: round(statistics.median(seconds(entry) for _ in range(repeats)), 1)
-        for entry in entries
-        if "ccc_compile_cost.dir" in entry["command"]
+        name: round(statistics.median(seconds_to_rebuild(build, name) for _ in range(repeats)), 1) for name in files
     }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path)
+    parser.add_argument("build", type=Path, help="configured with CCC_BUILD_BENCHMARKS=ON")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=FILES, default=FILES)
     arguments = parser.parse_args()
-    print(compile_seconds(arguments.build, arguments.repeats))
+    print(compile_seconds(arguments.build, arguments.repeats, arguments.only))

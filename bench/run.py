@@ -56,16 +56,17 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=ROOT / "build/results/run.json", metavar="NAME.json")
     arguments, flags = parser.parse_known_args()
     build = ROOT / "build" / arguments.preset
+    compile_times = None
     if arguments.program is None:
         subprocess.run(["cmake", "--preset", arguments.preset, "-DCCC_BUILD_BENCHMARKS=ON"], cwd=ROOT, check=True)
         subprocess.run(["cmake", "--build", build, "--target", "ccc_bench"], check=True)
+        compile_times = compile_seconds(build)
 
     results = run_benchmarks(arguments.program or build / "bin/ccc_bench", flags)
     context = results["context"]
     context["device"], context["driver"] = device_and_driver(context["back_end"])
     context["commit"] = arguments.commit
-    if arguments.program is None:
-        context["compile_seconds"] = compile_seconds(build)
+    context["compile_seconds"] = compile_times
     headline = [case for case in results["benchmarks"] if case["name"].startswith("headline/")]
     context["headline_ns_per_pair"] = f"{headline[0]['ns_per_item']:.3g}" if headline else "NA"
 
