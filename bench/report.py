@@ -38,7 +38,7 @@ class Run:
             if name.startswith(group + "/"):
                 swept = name.split("/")[1].split("x")[1] if group == "objects" else name.split(":")[1].split("/")[0]
                 points[int(swept)] = time
-        return points
+        return dict(sorted(points.items()))
 
 
 def figure(value: float | None) -> str:
