@@ -1,6 +1,6 @@
 #include "inputs.hpp"
 
-#include <unistd.h>
+#include <ccc/host_memory.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@ namespace cli {
 namespace {
 
 std::size_t reading_memory(const Arguments& arguments) {
-  return arguments.memory.value_or(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) / 2 * sysconf(_SC_PAGESIZE));
+  return arguments.memory.value_or(ccc::host_memory_limit() / 2);
 }
 
 std::size_t count_known(std::span<const std::string> names, const std::vector<std::string>& known) {

@@ -8,6 +8,7 @@
 #include <ccc/explain.hpp>
 #include <ccc/fdr.hpp>
 #include <ccc/histogram.hpp>
+#include <ccc/host_memory.hpp>
 #include <ccc/memory.hpp>
 #include <ccc/options.hpp>
 #include <ccc/pair_index.hpp>

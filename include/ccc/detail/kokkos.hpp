@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ccc/detail/checks.hpp>
+#include <ccc/detail/host_memory.hpp>
 #include <ccc/policy.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -13,9 +14,8 @@
 #include <memory>
 #include <type_traits>
 
-#if __has_include(<sys/mman.h>) && __has_include(<unistd.h>)
+#if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
-#include <unistd.h>
 #endif
 
 namespace ccc::detail {
@@ -86,16 +86,6 @@ inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std:
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = 2 * mebibyte;
   if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
-#endif
-}
-
-inline std::size_t free_host_bytes() {
-#ifdef _SC_AVPHYS_PAGES
-  // The page cache counts as used although it yields on demand, hence the floor.
-  const auto pages = std::max(sysconf(_SC_AVPHYS_PAGES), sysconf(_SC_PHYS_PAGES) / 2);
-  return static_cast<std::size_t>(pages) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-#else
-  return 4096 * mebibyte;
 #endif
 }
 
