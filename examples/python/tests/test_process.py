@@ -36,6 +36,8 @@ def test_calls_from_several_threads():
 
 def test_ctrl_c_stops_a_long_call_and_the_next_one_works():
     program = f"""
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it as ignored
 report = lambda fraction: print(flush=True)
 try:
     {HOURS_OF_WORK}
