@@ -10,8 +10,9 @@ struct alignas(4 * Count) CellBytes {
   std::uint32_t words[Count];
 };
 
-/// Adds each object to table[its cell of x * stride + its cell of y]. `stride` is at most 255.
-template <class Worker>
+/// Adds each object to table[its cell of x * stride + its cell of y]. `stride` is at most 255. With a `Spacing`,
+/// objects go in turn to four tables that lie so far apart.
+template <int Spacing = 0, class Worker>
 KOKKOS_FORCEINLINE_FUNCTION void count_cells(const Worker& worker, const std::uint8_t* x, const std::uint8_t* y,
                                              std::int32_t objects, std::int32_t* table, std::uint32_t stride) {
   using Load = CellBytes<Worker::words_per_load>;
@@ -26,9 +27,9 @@ KOKKOS_FORCEINLINE_FUNCTION void count_cells(const Worker& worker, const std::ui
       const std::uint32_t even = (x_cells.words[i] & even_bytes) * stride + (y_cells.words[i] & even_bytes);
       const std::uint32_t odd = (x_cells.words[i] >> 8 & even_bytes) * stride + (y_cells.words[i] >> 8 & even_bytes);
       worker.increment(table + (even & 0xffff));
-      worker.increment(table + (odd & 0xffff));
-      worker.increment(table + (even >> 16));
-      worker.increment(table + (odd >> 16));
+      worker.increment(table + Spacing + (odd & 0xffff));
+      worker.increment(table + 2 * Spacing + (even >> 16));
+      worker.increment(table + 3 * Spacing + (odd >> 16));
     }
   });
   const std::int32_t padding = loads * load_objects - objects;

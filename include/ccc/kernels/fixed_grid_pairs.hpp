@@ -22,8 +22,7 @@ struct FixedGridPairs {
     const PairItem pair = job[item];
     if (pair.slot == unwanted) return;
     const std::int32_t objects = job.x.objects;
-    worker.each(table_words, [&](std::int32_t i) { table[i] = 0; });
-    count_cells(worker, job.x.cells_of(pair.x), job.y.cells_of(pair.y), objects, table, stride);
+    fill_table(worker, pair, table);
 
     auto* counts = reinterpret_cast<std::uint32_t*>(table);
     std::uint32_t* squares = counts + table_words;
@@ -58,6 +57,28 @@ struct FixedGridPairs {
       job.out.store(pair.slot, best.value,
                     {objects, grid.k(winner / fixed_partitions), grid.k(winner % fixed_partitions)});
     });
+  }
+
+  template <class Worker>
+  KOKKOS_FORCEINLINE_FUNCTION void fill_table(const Worker& worker, const PairItem& pair, std::int32_t* table) const {
+    if constexpr (Worker::is_solo) {
+      // Ties crowd objects onto one entry, where each increment waits for the last. Four tables shorten that chain.
+      if (is_mostly_tied(job.x, pair.x) && is_mostly_tied(job.y, pair.y)) {
+        alignas(64) std::int32_t parts[4 * table_words] = {};
+        count_cells<table_words>(worker, job.x.cells_of(pair.x), job.y.cells_of(pair.y), job.x.objects, parts, stride);
+        worker.each(table_words, [&](std::int32_t i) {
+          table[i] = parts[i] + parts[table_words + i] + parts[2 * table_words + i] + parts[3 * table_words + i];
+        });
+        return;
+      }
+    }
+    worker.each(table_words, [&](std::int32_t i) { table[i] = 0; });
+    count_cells(worker, job.x.cells_of(pair.x), job.y.cells_of(pair.y), job.x.objects, table, stride);
+  }
+
+  /// Whether a third of all pairs of objects share a cluster even at the largest k.
+  KOKKOS_FUNCTION static bool is_mostly_tied(const FeatureTable& features, std::int32_t feature) {
+    return 3 * features.together_of(feature)[features.partitions - 1] > choose_two(features.objects);
   }
 
   /// Turns a column's counts by cell of x into counts by cluster of x, two to a word, in place.
