@@ -60,7 +60,10 @@ inline std::size_t host_limit() {
 
 inline std::size_t bytes_of_pages(long pages) { return static_cast<std::size_t>(pages) * sysconf(_SC_PAGESIZE); }
 
-inline std::size_t machine_bytes() { return bytes_of_pages(sysconf(_SC_PHYS_PAGES)); }
+inline std::size_t machine_bytes() {
+  static const std::size_t bytes = bytes_of_pages(sysconf(_SC_PHYS_PAGES));
+  return bytes;
+}
 
 /// The page cache counts as used although it yields on demand, hence the floor.
 inline std::size_t free_machine_bytes() {
