@@ -142,6 +142,14 @@ void add_matrix(CLI::App& app, Arguments& arguments) {
   app.add_option("-o,--output", arguments.output, "FILE.npy, FILE.tsv or FILE.tsv.gz")->required()->type_name("FILE");
 }
 
+/// An unset shell variable would otherwise read as an option that was left out, and start another analysis.
+void reject_empty_values(const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (std::count(option->results().begin(), option->results().end(), "") > 0)
+      throw UsageError(option->get_name() + " was given an empty value");
+  }
+}
+
 void check_combination(const Arguments& arguments) {
   const std::string& output = arguments.output;
   if (arguments.command == Command::matrix && !output.ends_with(".npy") && !output.ends_with(".tsv") &&
@@ -182,6 +190,7 @@ std::optional<Arguments> parse_arguments(int argc, char** argv, bool may_print) 
   }
   if (pairs->parsed()) arguments.command = Command::pairs;
   if (matrix->parsed()) arguments.command = Command::matrix;
+  reject_empty_values(*app.get_subcommands().front());
   check_combination(arguments);
   return arguments;
 }

@@ -152,4 +152,8 @@ TEST_CASE("help, info and usage errors") {
         "pairs - --against -", "pairs genes.tsv -o genes.tsv", "matrix genes.tsv", "matrix genes.tsv -o m.csv"}) {
     shell.check_fails(std::string("ccc ") + arguments, 2, "ccc: error: ");
   }
+  for (const std::string option : {"--against", "--pairs", "--objects", "--with", "--output", "--categorical"}) {
+    shell.check_fails("ccc pairs genes.tsv " + option + " ''", 2, option + " was given an empty value");
+  }
+  shell.check_fails("ccc matrix '' -o m.npy", 2, "TABLE was given an empty value");
 }
