@@ -65,6 +65,33 @@ TEST_ON_SPACES("a job stays within its budget and its estimate, and one byte les
   CHECK_THROWS_AS(ccc::memory_needed(exec, {.features = 100'000'000, .objects = 1'000'000}), ccc::OverBudget);
 }
 
+TEST_ON_SPACES("categories count against the budget as soon as their number is known") {
+  const HostMatrix labels = matrix_of(Columns(20, ramp(1000)));
+  const auto code = [&](const ccc::Policy& policy) { return ccc::categorical(Exec{}, labels, {}, policy); };
+  const auto join = [set = code({})](const ccc::Policy& policy) { return ccc::concatenate(Exec{}, {set}, {}, policy); };
+  CHECK_THROWS_AS(code({.memory_budget = 170'000}), ccc::OverBudget);  // 5 bytes for a value, and 4 for a category
+  CHECK_THROWS_AS(join({.memory_budget = 170'000}), ccc::OverBudget);
+  ToolLog log;
+  CHECK(code({.memory_budget = 185'000}).categories(19) == 1000);
+  CHECK(join({.memory_budget = 185'000}).categories(19) == 1000);
+  CHECK(log.peak[Exec::memory_space::name()] <= 185'000);
+}
+
+#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)  // their compilers narrow long double
+TEST_ON_SPACES("long doubles are ranked batch by batch, within the budget") {
+  const Columns columns = Generator(33).full_mix(60);
+  const Kokkos::View<long double**, Kokkos::LayoutLeft, Kokkos::HostSpace> wide("test::wide", columns.size(), 60);
+  for (std::size_t i = 0; i < wide.size(); ++i) wide(i / 60, i % 60) = columns[i / 60].values[i % 60];
+  const auto tightest = [](const auto& values) {
+    return tightest_policy<Exec>([&](const ccc::Policy& tried) { ccc::partition(Exec{}, values, {}, tried); });
+  };
+  const ccc::Policy policy = tightest(wide);
+  CHECK(policy.memory_budget == tightest(matrix_of(columns)).memory_budget + 60 * sizeof(long double));
+  CHECK(same_bits(compute<Exec>(ccc::all_pairs(ccc::partition(Exec{}, wide, {}, policy))).values,
+                  compute<Exec>(ccc::all_pairs(ccc::partition(Exec{}, matrix_of(columns)))).values));
+}
+#endif
+
 TEST_ON_SPACES("a table with far more entries than objects takes no room") {
   const Columns columns{labelled(1000, [](int i) { return i / 2; }), labelled(1000, [](int i) { return i / 3; })};
   const auto pair = ccc::all_pairs(features_of<Exec>(columns));

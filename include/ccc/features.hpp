@@ -63,6 +63,12 @@ struct Access {
 template <class Exec>
 using FeaturesOn = Features<typename Exec::memory_space>;
 
+template <class Memory>
+void check_same_k_rule(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) {
+  require(x.grid->host.is_default() == y.grid->host.is_default(),
+          "one feature set has the default k list and the other an explicit one, which differ once values are missing");
+}
+
 /// Throws unless two sets can meet in pairs.
 template <class Memory>
 void check_compatible(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) {
@@ -71,8 +77,7 @@ void check_compatible(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) 
   const HostGrid& y_grid = y.grid->host;
   if (x_grid.k().empty() || y_grid.k().empty()) return;
   require(x_grid.k() == y_grid.k(), "the feature sets were partitioned with different k lists");
-  require(x_grid.is_default() == y_grid.is_default() || !(x.has_gaps() || y.has_gaps()),
-          "one feature set has the default k list and the other an explicit one, which differ once values are missing");
+  if (x.has_gaps() || y.has_gaps()) check_same_k_rule(x, y);
 }
 
 }  // namespace detail

@@ -70,11 +70,13 @@ MemoryNeed memory_needed(const Exec& exec, const Job& job, const Policy& policy 
           max_features, " features");
   require(job.objects <= max_objects, job.objects, " objects are past the limit of ", max_objects);
   const HostGrid grid(job.k, job.objects);
+  require(job.categories >= 0 && job.categories <= job.objects, "a feature has from 0 to ", job.objects,
+          " categories, not ", job.categories);
   const std::int64_t features = job.features + others;
   const std::int64_t pairs = job.against ? job.features * others : pair_count(job.features);
-  const Footprint held{
-      feature_set_bytes(features, job.objects, grid) + (job.categories > 0 ? features * 4 * (job.categories + 1) : 0),
-      0};
+  // A categorical feature may have no category at all, if every value is missing.
+  const std::int64_t category_starts = job.categories > 0 || job.has_missing ? features * (job.categories + 1) : 0;
+  const Footprint held{feature_set_bytes(features, job.objects, grid, category_starts), 0};
 
   Request request{.is_float = job.is_float && job.permutations == 0,
                   .with_details = job.with_details,

@@ -25,10 +25,11 @@ Features<typename Exec::memory_space> categorical(const Exec& exec, const Labels
 
 /// One set from several on the same objects, for features of different value types. Counting through
 /// `sets` in turn, feature i becomes feature `places[i]`; by default it stays feature i.
+/// The policy's budget bounds the new set.
 template <detail::ExecutionSpace Exec>
 Features<typename Exec::memory_space> concatenate(const Exec& exec,
                                                   const std::vector<Features<typename Exec::memory_space>>& sets,
-                                                  std::vector<std::int64_t> places = {}) {
+                                                  std::vector<std::int64_t> places = {}, const Policy& policy = {}) {
   using namespace detail;
   const Region region("ccc::concatenate");
   require(!sets.empty(), "there are no feature sets to concatenate");
@@ -37,6 +38,8 @@ Features<typename Exec::memory_space> concatenate(const Exec& exec,
   for (const auto& features : sets) {
     check_compatible(*model, *Access::set(features));
     if (model->grid->host.k().empty()) model = Access::set(features).get();
+    // The joined set has one rule for k, and may yet meet a partner with gaps.
+    if (!features.cluster_counts().empty()) check_same_k_rule(*model, *Access::set(features));
     total += features.size();
   }
   require(total <= max_features, total, " features are past the limit of ", max_features);
@@ -47,6 +50,7 @@ Features<typename Exec::memory_space> concatenate(const Exec& exec,
   std::sort(sorted.begin(), sorted.end());
   require(sorted == identity, "the places must hold each of 0..", total - 1, " once");
 
+  spare_after<Exec>(policy, {feature_set_bytes(total, model->objects, model->grid->host), 0}, {});
   auto joined = allocate_features(model->grid, total, model->objects);
   const auto stored = upload(exec, "ccc::concatenate::places", std::vector<std::int32_t>(places.begin(), places.end()));
   const std::int64_t starts = model->grid->host.cells() + 1;
@@ -60,7 +64,7 @@ Features<typename Exec::memory_space> concatenate(const Exec& exec,
                 ScatterRows<std::int32_t>{set.starts.data(), joined.starts.data(), stored.data() + first, starts});
     for (const FeatureInfo& info : set.host_infos) joined.host_infos[places[first++]] = info;
   }
-  complete_features(exec, joined);
+  complete_features(exec, joined, policy);
   return Access::make<FeaturesOn<Exec>>(std::move(joined));
 }
 

@@ -1,6 +1,7 @@
 // The storage behind ccc::Features, and the steps that complete it once the features are ranked.
 #pragma once
 
+#include <ccc/detail/budget.hpp>
 #include <ccc/detail/buffer.hpp>
 #include <ccc/kernels/cells.hpp>
 
@@ -27,10 +28,12 @@ struct StoredGrid {
   Buffer<std::int32_t, Memory> words;
 };
 
-/// Bytes that a set of numeric features holds.
-inline std::size_t feature_set_bytes(std::int64_t features, std::int64_t objects, const HostGrid& grid) {
-  return features * (4 * objects + pitch_for(objects) + 4 * (std::int64_t{grid.cells()} + 2) + 8 * grid.k().size() +
-                     sizeof(FeatureInfo));
+/// Bytes that a set holds. A categorical feature has a start for each category, and one more.
+inline std::size_t feature_set_bytes(std::int64_t features, std::int64_t objects, const HostGrid& grid,
+                                     std::int64_t category_starts = 0) {
+  const std::size_t each = 4 * objects + pitch_for(objects) + 4 * (std::int64_t{grid.cells()} + 2) +
+                           8 * grid.k().size() + sizeof(FeatureInfo);
+  return features * each + 4 * category_starts;
 }
 
 template <class Memory>
@@ -135,7 +138,8 @@ FeatureSet<Memory> allocate_features(std::shared_ptr<const StoredGrid<Memory>> g
 
 /// Appends the starts of the categorical features, whose number is known only after ranking.
 template <class Exec, class Memory>
-void find_categories(const Exec& exec, FeatureSet<Memory>& set, const std::vector<std::int32_t>& categorical) {
+void find_categories(const Exec& exec, FeatureSet<Memory>& set, const std::vector<std::int32_t>& categorical,
+                     const Policy& policy) {
   const auto listed = upload(exec, "ccc::partition::categorical", categorical);
   const auto run = [&](std::int32_t* starts) {
     upload_into(exec, set.infos, set.host_infos.data(), set.size());
@@ -151,6 +155,8 @@ void find_categories(const Exec& exec, FeatureSet<Memory>& set, const std::vecto
     set.host_infos[feature].first_start = size;
     size += set.host_infos[feature].cells + 1;
   }
+  const std::size_t bytes = feature_set_bytes(set.size(), set.objects, set.grid->host, size - numeric_starts.size());
+  spare_after<Exec>(policy, {bytes, 0}, {set.bytes(), 0});
   set.starts = {"ccc::features::starts", size};
   copy_bytes(exec, set.starts.bytes(0, numeric_starts.size()), numeric_starts.bytes(0, numeric_starts.size()));
   run(set.starts.data());
@@ -158,7 +164,7 @@ void find_categories(const Exec& exec, FeatureSet<Memory>& set, const std::vecto
 
 /// Completes a set that has its order, its numeric starts, and each feature's kind and objects present.
 template <class Exec, class Memory>
-void complete_features(const Exec& exec, FeatureSet<Memory>& set) {
+void complete_features(const Exec& exec, FeatureSet<Memory>& set, const Policy& policy) {
   std::vector<std::int32_t> categorical;
   for (std::int32_t feature = 0; feature < set.size(); ++feature) {
     FeatureInfo& info = set.host_infos[feature];
@@ -166,7 +172,7 @@ void complete_features(const Exec& exec, FeatureSet<Memory>& set) {
     info.first_start = std::int64_t{feature} * (info.cells + 1);
     if (info.is_categorical) categorical.push_back(feature);
   }
-  if (!categorical.empty()) find_categories(exec, set, categorical);
+  if (!categorical.empty()) find_categories(exec, set, categorical, policy);
   index_features(exec, set);
   write_cells(exec, set);
   exec.fence();

@@ -19,6 +19,7 @@ struct KeySource {
   bool is_staged;  ///< The values are on the host, out of the device's reach.
   /// Writes the entries for the row-major values [first, last).
   std::function<void(std::int64_t first, std::int64_t last, RankEntry* entries)> load;
+  std::size_t host_bytes = 0;  ///< That `load` holds.
 };
 
 template <class Exec, class T>
@@ -28,8 +29,6 @@ KeySource key_source(const Exec& exec, const Strided<const T>& values, const Opt
     const std::int64_t label = options.missing_label.value_or(0);
     keys.has_missing_label = options.missing_label && (std::is_signed_v<T> || label >= 0);
     keys.label_key = std::is_signed_v<T> ? ordered_key(label) : static_cast<std::uint64_t>(label);
-  } else {
-    require(!options.missing_label, "missing_label is for integer values; in floating-point ones NaN is missing");
   }
   const auto load = [exec, keys](std::int64_t first, std::int64_t last, RankEntry* entries) {
     LoadKeys<T> kernel = keys;
@@ -40,26 +39,38 @@ KeySource key_source(const Exec& exec, const Strided<const T>& values, const Opt
   return {values.rows, values.columns, std::is_floating_point_v<T> || keys.has_missing_label, is_staged, load};
 }
 
-/// Types wider than 64 bits have no key, so their ranks stand in for them.
+/// Types wider than 64 bits have no key, so a value's rank within its feature stands in for one.
 template <class T>
-std::vector<double> ranks_of_wide_values(const Strided<const T>& values) {
-  std::vector<double> ranks(values.size(), not_a_number);
-  std::vector<T> sorted;
-  for (std::int64_t row = 0; row < values.rows; ++row) {
-    sorted.clear();
-    for (std::int64_t i = 0; i < values.columns; ++i) {
-      if (!std::isnan(values(row, i))) sorted.push_back(values(row, i));
-    }
-    std::sort(sorted.begin(), sorted.end());
-    for (std::int64_t i = 0; i < values.columns; ++i) {
-      const auto place = std::lower_bound(sorted.begin(), sorted.end(), values(row, i));
-      if (place != sorted.end() && *place == values(row, i)) {
-        ranks[row * values.columns + i] = static_cast<double>(place - sorted.begin());
-      }
+class LoadRanks {
+ public:
+  explicit LoadRanks(const Strided<const T>& values) : values_(values) {}
+
+  void operator()(std::int64_t first, std::int64_t last, RankEntry* entries) {
+    for (std::int64_t index = first; index < last; ++index) {
+      const std::int64_t feature = index / values_.columns;
+      const std::int64_t object = index % values_.columns;
+      if (feature != sorted_feature_) sort(feature);
+      const T value = values_(feature, object);
+      const std::uint64_t rank = std::lower_bound(sorted_.begin(), sorted_.end(), value) - sorted_.begin();
+      entries[index - first] = {std::isnan(value) ? missing_key : rank, static_cast<std::uint32_t>(object)};
     }
   }
-  return ranks;
-}
+
+ private:
+  void sort(std::int64_t feature) {
+    sorted_.clear();
+    sorted_.reserve(values_.columns);
+    for (std::int64_t object = 0; object < values_.columns; ++object) {
+      if (!std::isnan(values_(feature, object))) sorted_.push_back(values_(feature, object));
+    }
+    std::sort(sorted_.begin(), sorted_.end());
+    sorted_feature_ = feature;
+  }
+
+  Strided<const T> values_;
+  std::vector<T> sorted_;
+  std::int64_t sorted_feature_ = -1;
+};
 
 struct RankingPlan {
   std::int64_t batch_features;
@@ -70,11 +81,11 @@ struct RankingPlan {
 
 template <class Exec>
 RankingPlan plan_ranking(const Exec& exec, std::int64_t features, std::int64_t objects, const HostGrid& grid,
-                         const Policy& policy) {
+                         const Policy& policy, std::size_t source_bytes = 0) {
   const Footprint per_feature{2 * sizeof(RankEntry) * objects, 0};
   const std::int64_t staged = on_host<Exec> ? 0 : std::min(staging_entries, objects);
   const Footprint staging{0, 2 * sizeof(RankEntry) * staged};
-  const Footprint least = Footprint{feature_set_bytes(features, objects, grid), 0} + per_feature + staging;
+  const Footprint least = Footprint{feature_set_bytes(features, objects, grid), source_bytes} + per_feature + staging;
   const Footprint spare = spare_after<Exec>(policy, least, {});
   const std::int64_t threads = on_host<Exec> && objects < tuning<Exec>.merge_run_length ? exec.concurrency() : 1;
   const std::int64_t wanted = std::min(features, std::max(threads, tuning<Exec>.sort_entries / objects));
@@ -147,7 +158,7 @@ FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const K
             source.features, " features");
   }
   HostGrid grid = kind == Kind::by_options ? HostGrid(options.k, source.objects) : HostGrid();
-  const RankingPlan plan = plan_ranking(exec, source.features, source.objects, grid, policy);
+  const RankingPlan plan = plan_ranking(exec, source.features, source.objects, grid, policy, source.host_bytes);
 
   Progress progress(policy);
   auto set = allocate_features(std::make_shared<const StoredGrid<Memory>>(exec, std::move(grid)), source.features,
@@ -156,7 +167,7 @@ FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const K
   if (options.missing == Missing::error) reject_missing(exec, set);
   for (FeatureInfo& info : set.host_infos) info.is_categorical = kind != Kind::by_options;
   for (const std::int64_t feature : options.categorical) set.host_infos[feature].is_categorical = true;
-  complete_features(exec, set);
+  complete_features(exec, set, policy);
   progress.finish();
   return set;
 }
@@ -168,13 +179,15 @@ FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const Vi
   static_assert(std::is_arithmetic_v<T>, "ccc: values must have an arithmetic type");
   assert_reachable<Exec, View>();
   require_kokkos();
+  require(std::is_integral_v<T> || !options.missing_label,
+          "missing_label is for integer values; in floating-point ones NaN is missing");
   const auto values = readable(view);
   if (std::is_same_v<T, bool> && kind == Kind::by_options) kind = Kind::categorical;
   if constexpr (sizeof(T) > sizeof(std::uint64_t)) {
     static_assert(can_access<HostExec, typename View::memory_space>, "ccc: long double values must be on the host");
-    const std::vector<double> ranks = ranks_of_wide_values(values);
-    const Strided<const double> stand_ins{ranks.data(), values.rows, values.columns, values.columns, 1};
-    return build_features(exec, key_source(host_side(exec), stand_ins, options, !on_host<Exec>), kind, options, policy);
+    const KeySource source{values.rows,    values.columns,       true,
+                           !on_host<Exec>, LoadRanks<T>(values), sizeof(T) * values.columns};
+    return build_features(exec, source, kind, options, policy);
   } else if constexpr (can_access<Exec, typename View::memory_space>) {
     return build_features(exec, key_source(exec, values, options, false), kind, options, policy);
   } else {
