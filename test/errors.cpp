@@ -27,6 +27,8 @@ TEST_ON_SPACES("bad values and options name their cause") {
   CHECK_REJECTS(ccc::coefficient(exec, x, x, {.k = std::vector<int>{}}), "the k list is empty");
   CHECK_REJECTS(ccc::coefficient(exec, x, x, {.categorical = {2}}), "categorical feature 2");
   CHECK_REJECTS(ccc::partition(exec, x, {.missing_label = 0}), "missing_label is for integer values");
+  CHECK_REJECTS(ccc::coefficient(exec, x, x, {.missing_label = 0}), "missing_label is for integer values");
+  CHECK_REJECTS(ccc::memory_needed(exec, {.features = 2, .objects = 9, .categories = -5}), "categories, not -5");
   CHECK_REJECTS(ccc::ClusterCounts({2'000'000}).resolve(3'000'000), "past the limit of 1000000");
   CHECK_REJECTS(ccc::ClusterCounts(10'000).resolve(3'000'000), "the k list sums to");
   CHECK_REJECTS(ccc::partition(exec, HostMatrix(nullptr, 0, ccc::max_objects + 1)), "objects are past the limit");
@@ -58,6 +60,15 @@ TEST_ON_SPACES("bad pairs, outputs and policies are refused before anything is w
   CHECK_REJECTS(pairs.range(2, 4), "[2, 4) is not within the 3 pairs");
   CHECK_REJECTS(pairs.part(2, 2), "no part 2 of 2");
   CHECK_REJECTS(ccc::concatenate(exec, {genes}, {0, 1, 1}), "each of 0..2 once");
+  const auto listed_k = features_of<Exec>({ramp(100)}, k_up_to(10));
+  CHECK_REJECTS(ccc::concatenate(exec, {genes, listed_k}), "the other an explicit one");
+  CHECK_REJECTS(ccc::concatenate(exec, {ccc::categorical(exec, ramp(100).values), listed_k, genes}),
+                "the other an explicit one");
+  CHECK_REJECTS(ccc::p_values(exec, genes, view_of(three), view_of(three), {9}), "must not share memory");
+  const auto three_from = [&](int first) { return Kokkos::subview(view_of(four), std::pair(first, first + 3)); };
+  CHECK_REJECTS(ccc::p_values(exec, genes, three_from(1), three_from(0), {9}), "must not share memory");
+  CHECK_REJECTS(ccc::q_values(exec, three_from(0), three_from(1), 9), "one View, or share no memory");
+  CHECK_REJECTS(ccc::select(exec, pairs, {.fdr = -1e-9}), "not -1e-09");
   CHECK_REJECTS(ccc::select(exec, pairs, {.top = 0}), "top must be at least 1");
   CHECK_REJECTS(ccc::select(exec, pairs, {.fdr = 0.05}), "needs permutations");
   CHECK_REJECTS(ccc::histogram(exec, pairs, 0), "bins, not 0");

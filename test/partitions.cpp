@@ -57,6 +57,8 @@ TEST_ON_SPACES("values are ranked in their own type") {
   std::vector<std::int64_t> huge(100);
   std::iota(huge.begin(), huge.end(), std::int64_t{1} << 60);
   CHECK(ccc::coefficient(Exec{}, huge, ramp(100).values) == 1);
+  huge[7] = -1;
+  CHECK(ccc::explain(Exec{}, ramp(100).values, huge, {.missing_label = -1}).details.objects == 99);
   CHECK(ccc::partition(Exec{}, std::array{true, false, true}).is_categorical(0));
 }
 

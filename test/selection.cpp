@@ -109,7 +109,8 @@ TEST_ON_SPACES("histograms and their quantiles") {
     std::vector<std::int64_t> expected(bins);
     for (const double value : values)
       ++expected[std::min(bins - 1, static_cast<std::int64_t>(value * static_cast<double>(bins)))];
-    ccc::Histogram histogram = ccc::histogram(Exec{}, pairs.part(0, 2), bins);
+    ccc::Histogram histogram;
+    histogram.merge(ccc::histogram(Exec{}, pairs.part(0, 2), bins));
     histogram.merge(ccc::histogram(Exec{}, pairs.part(1, 2), bins, {.memory_budget = 255'000}));
     CHECK(histogram.counts == expected);
     CHECK(histogram.undefined == static_cast<std::int64_t>(undefined));

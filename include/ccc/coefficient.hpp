@@ -43,6 +43,10 @@ void coefficients(const Exec& exec, const Features<typename Exec::memory_space>&
 
 namespace detail {
 
+template <class Values>
+inline constexpr bool holds_integers =
+    std::is_integral_v<typename decltype(as_view(std::declval<const Values&>()))::value_type>;
+
 /// The pair of two sequences. In `options.categorical`, 0 means x and 1 means y.
 template <class Exec, class X, class Y>
 PairsOn<Exec> one_pair(const Exec& exec, const X& x, const Y& y, const Options& options, Policy policy,
@@ -54,10 +58,11 @@ PairsOn<Exec> one_pair(const Exec& exec, const X& x, const Y& y, const Options& 
     require(feature == 0 || feature == 1, "categorical feature ", feature, " is neither 0 for x nor 1 for y");
   }
   policy.progress = {};
-  const auto build = [&](const auto& values, std::int64_t feature) {
+  const bool has_integers = holds_integers<X> || holds_integers<Y>;
+  const auto build = [&]<class Values>(const Values& values, std::int64_t feature) {
     Options own = options;
     own.categorical.assign(std::count(options.categorical.begin(), options.categorical.end(), feature), 0);
-    if (std::is_floating_point_v<typename decltype(as_view(values))::value_type>) own.missing_label.reset();
+    if (has_integers && !holds_integers<Values>) own.missing_label.reset();
     own.missing = Missing::pairwise;
     auto set = features_from(exec, as_view(values), kind, own, policy);
     if (options.missing == Missing::error) reject_missing(exec, set, feature);

@@ -28,8 +28,9 @@ struct Histogram {
     return static_cast<double>(bin) / static_cast<double>(counts.size());
   }
 
-  /// Adds the pairs of another range.
+  /// Adds the pairs of another range. A histogram without bins takes the other's.
   void merge(const Histogram& other) {
+    if (counts.empty()) counts.resize(other.counts.size());
     detail::require(counts.size() == other.counts.size(), "the histograms have ", counts.size(), " and ",
                     other.counts.size(), " bins");
     for (std::size_t bin = 0; bin < counts.size(); ++bin) counts[bin] += other.counts[bin];

@@ -14,6 +14,7 @@ void compute_p_values(const Exec& exec, const PairSet<typename Exec::memory_spac
   static_assert(std::is_floating_point_v<PValue>, "ccc: p-values are float or double");
   const Region region("ccc::p_values");
   check_permutations(options.permutations);
+  require(!share_memory(values, p_values), "the coefficients and the p-values must not share memory");
   Progress progress(policy);
   compute_dense<OutMemory, Significance>(exec, pairs, values, p_values, details, {.permutations = options}, policy,
                                          progress);

@@ -90,6 +90,9 @@ void q_values(const Exec& exec, const PValues& p, const QValues& q, std::int64_t
   const auto to = writable(q);
   require(from.rows == to.rows && from.columns == to.columns, "the p-values have the shape ", from.rows, " x ",
           from.columns, " and the q-values ", to.rows, " x ", to.columns);
+  const bool is_in_place = static_cast<const void*>(from.data) == to.data && sizeof(*from.data) == sizeof(*to.data) &&
+                           from.row_stride == to.row_stride && from.column_stride == to.column_stride;
+  require(is_in_place || !share_memory(from, to), "the p-values and the q-values must be one View, or share no memory");
   if constexpr (can_access<Exec, typename PValues::memory_space>) {
     write_q_values(exec, from, to, permutations, policy);
   } else {

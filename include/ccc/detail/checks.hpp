@@ -1,6 +1,7 @@
 // Errors that name their cause.
 #pragma once
 
+#include <charconv>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -10,7 +11,10 @@ namespace ccc::detail {
 
 template <class Part>
 void append_text(std::string& text, const Part& part) {
-  if constexpr (std::is_arithmetic_v<Part>) {
+  if constexpr (std::is_floating_point_v<Part>) {
+    char digits[32];  // std::to_string would round to six decimals, and hide the cause
+    text.append(digits, std::to_chars(digits, digits + sizeof digits, static_cast<double>(part)).ptr);
+  } else if constexpr (std::is_arithmetic_v<Part>) {
     text += std::to_string(part);
   } else {
     text += std::string_view(part);

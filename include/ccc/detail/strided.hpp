@@ -3,6 +3,7 @@
 
 #include <ccc/detail/kokkos.hpp>
 
+#include <functional>
 #include <ranges>
 
 namespace ccc::detail {
@@ -33,6 +34,15 @@ struct Strided {
   [[nodiscard]] std::int64_t size() const { return rows * columns; }
   [[nodiscard]] bool is_flat() const { return column_stride == 1 && (rows == 1 || row_stride == columns); }
 };
+
+/// Views with gaps may interleave, so for them only a common start is sure to be shared.
+template <class A, class B>
+bool share_memory(const Strided<A>& a, const Strided<B>& b) {
+  if (a.size() == 0 || b.size() == 0) return false;
+  const std::less<const void*> is_before;
+  const auto end = [](const auto& view) { return view.data + (view.is_flat() ? view.size() : 1); };
+  return is_before(a.data, end(b)) && is_before(b.data, end(a));
+}
 
 /// A rank-1 View is one row.
 template <class T, class View>
