@@ -122,6 +122,7 @@ TEST_ON_SPACES("every long call reports rising progress, and cancels without a l
             exec, pairs, [](const ccc::ResultBlock&) {}, {}, policy);
       },
       [&](const auto& policy) { ccc::select(exec, pairs, {.fdr = 1, .p_values = permutations}, policy); },
+      [&](const auto& policy) { ccc::merge(pairs, {ccc::select_part(exec, pairs, {})}, {}, policy); },
       [&](const auto& policy) { ccc::histogram(exec, pairs, 10, policy); }};
   ToolLog log;
   for (const auto& call : calls) {
@@ -138,4 +139,11 @@ TEST_ON_SPACES("every long call reports rising progress, and cancels without a l
   for (const auto& [space, bytes] : log.held) CHECK(bytes == 0);
   CHECK(log.regions.size() == log.regions_ended);
   CHECK(same_bits(compute<Exec>(pairs).values, before.values));
+}
+
+TEST_CASE("a long sort can be cancelled") {
+  Doubles values = Generator(36).uniform(20'000).values;
+  ccc::detail::Progress progress({.progress = [](double) { return false; }});
+  CHECK_THROWS_AS(progress.sort(values, std::less()), ccc::Cancelled);
+  CHECK(!std::is_sorted(values.begin(), values.end()));
 }

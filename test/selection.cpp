@@ -74,7 +74,7 @@ TEST_ON_SPACES("selections equal sorting the dense result, whole, in parts and u
 
       std::optional<ccc::PValueCounts> tests;
       if (selection.fdr) tests = ccc::count_p_values(Exec{}, pairs, permutations);
-      std::vector<ccc::Selected> parts;
+      std::vector<ccc::SelectedPart> parts;
       for (const int part : {2, 0, 1}) parts.push_back(ccc::select_part(Exec{}, pairs.part(part, 3), selection, tests));
       CHECK(same_pairs(ccc::merge(pairs, parts, selection).pairs, expected));
 
@@ -96,8 +96,45 @@ TEST_ON_SPACES("a threshold under a small budget is complete, or a clear error")
   CHECK(same_pairs(strong, select_by_sorting(pairs, compute<Exec>(pairs), {.min = 0.7}, true)));
   CHECK_THROWS_WITH_AS(ccc::select(Exec{}, pairs, {.min = 0}, small), doctest::Contains("select fewer pairs"),
                        ccc::OverBudget);
-  const ccc::Selected part = ccc::select_part(Exec{}, pairs, {.top = 1});
-  CHECK_REJECTS(ccc::merge(pairs, {part, part}, {.top = 1}), "the parts overlap");
+  try {
+    ccc::select(Exec{}, pairs, {.min = 0}, small);
+  } catch (const ccc::OverBudget& refusal) {
+    CHECK((refusal.allowed() == 30'000 && refusal.needed() > 30'000));
+  }
+}
+
+TEST_ON_SPACES("few survivors or many get their details, in a range and across blocks") {
+  const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(34).numeric_mix(120, 40))).range(77, 7000);
+  const Computed dense = compute<Exec>(pairs);
+  for (const std::int64_t top : {300, 600}) {  // a CPU computes every pair again from one in 16 on
+    const ccc::Selection selection{.top = top};
+    auto expected = select_by_sorting(pairs, dense, selection, true);
+    for (ccc::SelectedPair& pair : expected) pair.index += pairs.offset();
+    const ccc::Policy policy =
+        tightest_policy<Exec>([&](const ccc::Policy& tried) { ccc::select(Exec{}, pairs, selection, tried); });
+    CHECK(same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected));
+    CHECK(same_pairs(ccc::select(Exec{}, pairs, selection, {.memory_budget = policy.memory_budget + 20'000}).pairs,
+                     expected));
+  }
+}
+
+TEST_ON_SPACES("parts that do not make up the whole selection are refused") {
+  static_assert(std::is_trivially_copyable_v<ccc::PartScope> && std::is_trivially_copyable_v<ccc::SelectedPair>);
+  const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(35).numeric_mix(10, 40)));
+  const ccc::Selection top{.top = 3};
+  const auto part = [&](int first, int last) { return ccc::select_part(Exec{}, pairs.range(first, last), top); };
+  const ccc::SelectedPart front = part(0, 20);
+  const ccc::SelectedPart back = part(20, 45);
+  CHECK(same_pairs(ccc::merge(pairs, {back, part(7, 7), front}, top).pairs, ccc::select(Exec{}, pairs, top).pairs));
+  CHECK_REJECTS(ccc::merge(pairs, {front}, top), "no part searched the pairs [20, 45)");
+  CHECK_REJECTS(ccc::merge(pairs, {back}, top), "no part searched the pairs [0, 20)");
+  CHECK_REJECTS(ccc::merge(pairs, {front, part(19, 45)}, top), "the parts overlap: two searched pair 19");
+  CHECK_REJECTS(ccc::merge(pairs.range(0, 30), {front, back}, top), "not within [0, 30)");
+  CHECK_REJECTS(ccc::merge(pairs, {front, back}, {.top = 4}), "made for another selection");
+  CHECK_REJECTS(ccc::merge(pairs, {front, {front.pairs, {}, back.scope}}, top), "outside its scope");
+  const ccc::Selection fdr{.fdr = 0.2, .p_values = ccc::PermutationOptions{99}};
+  CHECK_REJECTS(ccc::merge(pairs, {ccc::select_part(Exec{}, pairs, fdr, ccc::PValueCounts())}, fdr),
+                "not given the p-value counts of all parts");
 }
 
 TEST_ON_SPACES("histograms and their quantiles") {

@@ -84,17 +84,19 @@ inline ccc::Selected select_on_all_ranks(const Job& job, const ccc::Pairs<>& pai
   if (job.cluster.size() == 1) return ccc::select(Exec{}, pairs, selection, job.policy("selecting"));
   std::optional<ccc::PValueCounts> tests;
   if (selection.fdr && selection.p_values) tests = count_all_tests(job, pairs, *selection.p_values);
-  ccc::Selected own;
+  ccc::SelectedPart own;
   job.cluster.together(
       [&] { own = ccc::select_part(Exec{}, job.own_part(pairs), selection, tests, job.policy("selecting")); });
   auto selected = job.cluster.gather(std::move(own.pairs), [&](std::size_t count) { check_room_to_merge(job, count); });
   auto levels = job.cluster.gather(own.tested.levels());
+  const auto scopes = job.cluster.gather(std::vector{own.scope});
   ccc::Selected merged;
   job.cluster.together([&] {
-    std::vector<ccc::Selected> parts;
+    if (job.cluster.rank() != 0) return;
+    std::vector<ccc::SelectedPart> parts;
     parts.reserve(selected.size());
     for (std::size_t i = 0; i < selected.size(); ++i)
-      parts.push_back({std::move(selected[i]), ccc::PValueCounts(std::move(levels[i]))});
+      parts.push_back({std::move(selected[i]), ccc::PValueCounts(std::move(levels[i])), scopes[i].front()});
     merged = ccc::merge(pairs, parts, selection);
   });
   return merged;

@@ -18,5 +18,6 @@
 #include <ccc/policy.hpp>
 #include <ccc/q_values.hpp>
 #include <ccc/select.hpp>
+#include <ccc/select_in_parts.hpp>
 #include <ccc/stream.hpp>
 #include <ccc/version.hpp>

@@ -80,6 +80,8 @@ struct Options {
 struct PermutationOptions {
   std::int64_t permutations = 0;
   std::uint64_t seed = 0;
+
+  bool operator==(const PermutationOptions&) const = default;
 };
 
 namespace detail {

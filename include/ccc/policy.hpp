@@ -135,7 +135,8 @@ inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the
 inline constexpr std::int64_t tensor_column_tiles = 4096;
 inline constexpr double tensor_tiles_to_fill = 4000;  // of a square panel, half are wanted
 inline constexpr double nanoseconds_between_polls = 2e8;
-inline constexpr double device_speed_in_host_threads = 300;  // on the low side, so that polls come early
+inline constexpr std::int64_t steps_between_polls = 1 << 16;  // of a few nanoseconds each
+inline constexpr double device_speed_in_host_threads = 300;   // on the low side, so that polls come early
 
 }  // namespace detail
 }  // namespace ccc

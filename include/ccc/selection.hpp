@@ -1,4 +1,4 @@
-// What to select, and what a selection returns. The calls are in select.hpp.
+// What to select, and what a selection returns. The calls are in select.hpp and select_in_parts.hpp.
 #pragma once
 
 #include <ccc/fdr.hpp>
@@ -16,10 +16,12 @@ struct Selection {
   std::optional<std::int64_t> neighbors{};
   std::optional<std::int64_t> top{};  ///< This many strongest.
   std::optional<PermutationOptions> p_values{};
+
+  bool operator==(const Selection&) const = default;
 };
 
 struct SelectedPair {
-  std::int64_t index = 0;  ///< In the whole set of pairs.
+  std::int64_t index = 0;  ///< In the whole set of pairs, also where a range of it was searched.
   std::int64_t x = 0;
   std::int64_t y = 0;
   double coefficient = 0;
@@ -31,6 +33,20 @@ struct SelectedPair {
 struct Selected {
   std::vector<SelectedPair> pairs;  ///< Strongest first, each once.
   PValueCounts tested;
+};
+
+/// What a part was asked for, by which `merge` knows whether its parts belong together.
+struct PartScope {
+  std::int64_t first = 0;  ///< The part searched the pairs [first, last) of the whole set.
+  std::int64_t last = 0;
+  Selection selection{};
+  double largest_p_value = 1;  ///< That passed the FDR level.
+};
+
+struct SelectedPart {
+  std::vector<SelectedPair> pairs;  ///< By ascending index, and still without q-values.
+  PValueCounts tested;
+  PartScope scope;
 };
 
 }  // namespace ccc

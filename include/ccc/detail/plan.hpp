@@ -58,6 +58,7 @@ struct Plan {
   Footprint nulls{};
   Footprint least{};
   Footprint spare{};  ///< Left for results that pile up.
+  Footprint budget{};
 };
 
 /// Each part gets its least need, and then up to a quarter of what is spare.
@@ -110,10 +111,10 @@ Plan make_plan(const Exec& exec, const JobShape& job, const Request& request, co
     plan.nulls = patterns + per_null * plan.block_nulls + per_value * plan.null_values +
                  Footprint{plan.shuffle_bytes + sizeof(double) * plan.cached_values, 0};
   }
-  const Footprint least = placed<Exec>(plan.least);
   const Footprint used =
       placed<Exec>(held + request.state + plan.blocks + Footprint{plan.workspace_bytes, 0} + plan.nulls);
-  plan.spare = {least.space + spare.space - used.space, least.host + spare.host - used.host};
+  plan.budget = placed<Exec>(plan.least) + spare;
+  plan.spare = {plan.budget.space - used.space, plan.budget.host - used.host};
   return plan;
 }
 

@@ -3,8 +3,10 @@
 
 #include <ccc/detail/kokkos.hpp>
 
+#include <bit>
 #include <chrono>
 #include <functional>
+#include <vector>
 
 namespace ccc::detail {
 
@@ -46,6 +48,22 @@ class Progress {
     next_report_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
   }
 
+  /// For steps too short to read the clock at each. `done` must rise by one.
+  void poll_rarely(std::int64_t done, std::int64_t total) {
+    if (done % steps_between_polls == 0) poll(done, total);
+  }
+
+  /// Polls from within the sort, which takes seconds for millions of items. Cancelling leaves them in no useful state.
+  template <class Item, class IsBefore>
+  void sort(std::vector<Item>& items, const IsBefore& is_before) {
+    const std::int64_t expected = std::ssize(items) * static_cast<std::int64_t>(std::bit_width(items.size()));
+    std::int64_t comparisons = 0;
+    std::sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
+      poll_rarely(++comparisons, expected);
+      return is_before(a, b);
+    });
+  }
+
   void finish() {
     if (callback_ && !callback_(1.0)) throw Cancelled();
   }
@@ -68,7 +86,7 @@ class Progress {
 
  private:
   static double ratio(std::int64_t done, std::int64_t total) {
-    return total == 0 ? 1.0 : static_cast<double>(done) / static_cast<double>(total);
+    return done >= total ? 1.0 : static_cast<double>(done) / static_cast<double>(total);
   }
 
   std::function<bool(double)> callback_;

@@ -98,14 +98,14 @@ class Shortlist {
     }
   }
 
-  /// Strongest first.
-  std::vector<Candidate> finish() {
+  /// By ascending index, each once.
+  std::vector<Candidate> finish(Progress& progress) {
     if (neighbors_) {
       neighbors_->move_to(held_);
     } else if (std::ssize(held_) > top_) {
       keep_top();
     }
-    std::sort(held_.begin(), held_.end(), IsStronger{});
+    progress.sort(held_, [](const Candidate& a, const Candidate& b) { return a.index < b.index; });
     const auto same_pair = [](const Candidate& a, const Candidate& b) { return a.index == b.index; };
     held_.erase(std::unique(held_.begin(), held_.end(), same_pair), held_.end());
     return std::move(held_);
@@ -164,6 +164,7 @@ class Selector {
   Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, double largest_p_value,
            const Plan& plan, std::int64_t reserved_pairs)
       : exec_(exec),
+        pairs_(pairs.size()),
         shortlist_(pairs, selection),
         least_value_(selection.min.value_or(0)),
         largest_p_value_(largest_p_value),
@@ -171,10 +172,11 @@ class Selector {
         found_("ccc::select::found", 1),
         cutoffs_("ccc::select::cutoffs", selection.neighbors ? pairs.x->size() : 0),
         allowed_bytes_(reserved_pairs * selected_pair_bytes + plan.spare.host / 4 * 3),
+        budget_(plan.budget.host),
         slice_(candidates_.size()) {}
 
   /// Filters the block in slices that grow as the cutoffs tighten.
-  void add(const Block& block) {
+  void add(const Block& block, Progress& progress) {
     for (std::int64_t first = 0; first < block.size;) {
       const std::int64_t last = std::min(block.size, first + slice_);
       const std::int64_t found = filter(block, first, last);
@@ -187,16 +189,23 @@ class Selector {
       if (found == 0) continue;
       shortlist_.offer(download(exec_, candidates_, 0, found));
       are_cutoffs_stale_ = true;
-      if (const std::size_t bytes = shortlist_.held() * selected_pair_bytes; bytes > allowed_bytes_) {
-        throw OverBudget("the selection, with " + std::to_string(shortlist_.held()) + " pairs so far,", bytes,
-                         allowed_bytes_, "select fewer pairs, raise the memory budget, or stream the results");
-      }
+      check_room(block.first + last);
+      progress.poll(1, 1);
     }
   }
 
-  std::vector<Candidate> finish() { return shortlist_.finish(); }
+  std::vector<Candidate> finish(Progress& progress) { return shortlist_.finish(progress); }
 
  private:
+  void check_room(std::int64_t pairs_seen) const {
+    const std::size_t bytes = shortlist_.held() * selected_pair_bytes;
+    if (bytes <= allowed_bytes_) return;
+    throw OverBudget("the selection, which keeps " + std::to_string(shortlist_.held()) + " of the first " +
+                         std::to_string(pairs_seen) + " of " + std::to_string(pairs_) + " pairs, already",
+                     budget_ + (bytes - allowed_bytes_), budget_,
+                     "select fewer pairs, raise the memory budget, or stream the results");
+  }
+
   std::int64_t filter(const Block& block, std::int64_t first, std::int64_t last) {
     if (const auto* cutoffs = shortlist_.neighbor_cutoffs(); cutoffs != nullptr && are_cutoffs_stale_) {
       upload_into(exec_, cutoffs_, cutoffs->data(), std::ssize(*cutoffs));
@@ -211,13 +220,15 @@ class Selector {
   }
 
   Exec exec_;
+  std::int64_t pairs_;
   Shortlist<Memory> shortlist_;
   double least_value_;
   double largest_p_value_;
   Buffer<Candidate, Memory> candidates_;
   Buffer<std::uint64_t, Memory> found_;
   Buffer<double, Memory> cutoffs_;
-  std::size_t allowed_bytes_;
+  std::size_t allowed_bytes_;  ///< The selected pairs' share of the host's budget.
+  std::size_t budget_;
   std::int64_t slice_;
   bool are_cutoffs_stale_ = true;
 };
