@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import numbers
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,29 @@ class Column:
 
     values: NDArray[Any]
     categories: Sequence[Any] | None = None
+    ranked: Sequence[Any] | None = None  # the distinct numbers, where their ranks stand in for them
+
+
+class _ExactNumbers(np.ndarray[Any, Any]):
+    """Python's own numbers, where no dtype holds them all. Unlike other objects, they are no categories."""
+
+
+class _Rows:
+    """A table from a list of rows, each of which keeps its own dtype and mask."""
+
+    ndim = 2
+
+    def __init__(self, rows: list[Any]) -> None:
+        if len(sizes := sorted({len(row) for row in rows})) > 1:
+            raise ValueError(f"the rows must have the same size, not {sizes[0]} and {sizes[-1]}")
+        self._rows = rows
+        self.shape = (len(rows), sizes[0])
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rows)
 
 
 @dataclass
@@ -57,19 +82,22 @@ def _is_missing(values: Any) -> NDArray[np.bool_]:
 
 
 def _are_numbers(values: NDArray[Any]) -> bool:
-    return all(isinstance(value, numbers.Real) and not isinstance(value, bool) for value in values)
+    return all(isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool) for value in values)
 
 
 def _codes(present: NDArray[Any], missing: NDArray[np.bool_]) -> tuple[NDArray[np.float64], list[Any]]:
     """Codes that ascend with the values, where those can be ordered."""
     codes = np.full(len(missing), np.nan)
-    try:
+    if present.dtype != object:
         distinct, codes[~missing] = np.unique(present, return_inverse=True)
-    except TypeError:
-        seen: dict[Any, int] = {}
-        codes[~missing] = [seen.setdefault(value, len(seen)) for value in present]
-        return codes, list(seen)
-    return codes, list(distinct)
+        return codes, list(distinct)
+    # By hashing, since sorting does not bring equal objects together where only some can be compared, as with sets.
+    objects = list(dict.fromkeys(present))
+    with contextlib.suppress(TypeError):
+        objects = sorted(objects)
+    code_of = {value: code for code, value in enumerate(objects)}
+    codes[~missing] = [code_of[value] for value in present]
+    return codes, objects
 
 
 def _is_native(values: Any) -> bool:
@@ -92,8 +120,38 @@ def _readable(values: NDArray[Any]) -> NDArray[Any]:
     return values.astype(dtype.newbyteorder("="), order="C")
 
 
+def _may_be_rounded(array: NDArray[Any]) -> bool:
+    """Whether making floats of integers could have changed any."""
+    return array.dtype.kind == "f" and bool(np.any(np.isfinite(array) & (np.abs(array) >= np.float64(2**53))))
+
+
+def _from_cells(cells: Sequence[Any]) -> Any:
+    """NumPy alone makes objects of numbers beside None, a word of NaN among words, and floats of large integers."""
+    has_masks = any(cell is np.ma.masked for cell in cells)
+    if not has_masks and (array := np.asarray(cells)).dtype.kind not in "OU" and not _may_be_rounded(array):
+        return array
+    array = np.array([None if cell is np.ma.masked else cell for cell in cells], dtype=object)
+    if array.ndim != 1:
+        return array
+    missing = _is_missing(array)
+    if not _are_numbers(array[~missing]):
+        return array
+    present = np.array(array[~missing].tolist())
+    if present.dtype == object or _may_be_rounded(present):
+        # NumPy's integers would become floats in a comparison with one.
+        exact = [cell.item() if isinstance(cell, np.generic) else cell for cell in array]
+        return np.array(exact, dtype=object).view(_ExactNumbers)
+    filled = np.zeros(len(array), present.dtype)
+    filled[~missing] = present
+    return np.ma.array(filled, mask=missing)
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
+
+
 def as_array(values: Any) -> Any:
-    """A NumPy or pandas array, or a DataFrame."""
+    """A NumPy or pandas array, a DataFrame, or rows of such arrays."""
     if isinstance(values, np.ma.MaskedArray) or is_pandas(values, "DataFrame") or is_pandas(values, "Categorical"):
         return values
     if isinstance(values, np.ndarray):
@@ -102,18 +160,15 @@ def as_array(values: Any) -> Any:
         return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
     if hasattr(values, "isna"):
         return values
+    if isinstance(values, list | tuple):
+        if len(values) == 0 or not all(map(_is_row, values)):
+            return _from_cells(values)
+        rows = [as_array(row) for row in values]
+        if all(row.ndim == 1 for row in rows):
+            return _Rows(rows)
     array = np.asarray(values)
     if array.ndim == 0:
         raise TypeError(f"expected an array, a list or a DataFrame, not {type(values).__name__}")
-    if array.dtype.kind in "OU" and isinstance(values, list | tuple):
-        # NumPy turns None among numbers into objects, and NaN among words into a word.
-        array = np.array(values, dtype=object)
-        missing = _is_missing(array.ravel()).reshape(array.shape)
-        if _are_numbers(array[~missing]):
-            present = np.array(array[~missing].tolist())
-            filled = np.zeros(array.shape, present.dtype)
-            filled[~missing] = present
-            return np.ma.array(filled, mask=missing)
     return array
 
 
@@ -125,14 +180,16 @@ def as_column(values: Any) -> Column:
         raise TypeError(f"values of dtype {values.dtype} have no order, and are no categories")
     missing = _is_missing(values)
     present = np.asarray(values[~missing])
-    if values.dtype.kind not in "fiu":
+    if values.dtype.kind not in "fiu" and not isinstance(values, _ExactNumbers):
         if values.dtype == object and len(present) > 0 and _are_numbers(present):
             warnings.warn(
                 "numbers of dtype object are read as categories; convert them with astype(float)", stacklevel=2
             )
         return Column(*_codes(present, missing))
-    if present.dtype.itemsize > 8 or (values.dtype.kind != "f" and np.any(np.abs(present.astype(float)) >= 2**53)):
-        return Column(_codes(present, missing)[0])  # ranks stand in for values that a double would round
+    is_wide = present.dtype == object or present.dtype.itemsize > 8
+    if is_wide or (present.dtype.kind != "f" and _may_be_rounded(present.astype(float))):
+        ranks, distinct = _codes(present, missing)
+        return Column(ranks, ranked=distinct)
     filled = np.full(len(missing), np.nan)
     filled[~missing] = present
     return Column(filled)

@@ -5,30 +5,49 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core, _runner
 from ._arguments import K, cluster_counts
 from ._frames import join_on_index
-from ._inputs import as_array, as_column, is_pandas
+from ._inputs import Column, as_array, as_column, is_pandas
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+def _coordinates(column: Column) -> NDArray[np.float64]:
+    values = column.values.astype(np.float64)
+    if column.ranked is not None:
+        present = ~np.isnan(values)
+        values[present] = np.array(column.ranked, dtype=np.float64)[values[present].astype(np.intp)]
+    if len(np.unique(values)) < len(np.unique(column.values)):
+        raise ValueError("some values are too close to be told apart in a plot: subtract an offset from them")
+    return values
+
+
+def _line_at(cut: float, values: NDArray[np.float64]) -> float:
+    """Halfway to the next value, or at whichever of the two is finite."""
+    ends = [end for end in (cut, values[values > cut].min()) if np.isfinite(end)]
+    return float(sum(end / len(ends) for end in ends))
+
+
 def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter: Any) -> Axes:
     """Draw x against y with the winning cut lines. Two Series are joined on their index.
 
-    Further keywords go to Axes.scatter.
+    Further keywords go to Axes.scatter. A Series among them, such as colours, follows the index too.
     """
     if is_pandas(x, "Series") and is_pandas(y, "Series"):
         x, y = join_on_index(x, y)
+    if is_pandas(x, "Series"):
+        scatter = {
+            key: value.reindex(x.index) if is_pandas(value, "Series") else value for key, value in scatter.items()
+        }
     arrays = [as_array(x), as_array(y)]
     if any(array.ndim != 1 for array in arrays):
         raise ValueError("x and y must each have 1 dimension")
     columns = [as_column(array) for array in arrays]
-    values = [column.values.astype(np.float64) for column in columns]
-    if any(len(np.unique(side)) < len(np.unique(column.values)) for side, column in zip(values, columns, strict=True)):
-        raise ValueError("integers past 2**53 cannot be told apart in a plot: subtract an offset from them")
+    values = [_coordinates(column) for column in columns]
     categorical = [axis for axis, column in enumerate(columns) if column.categories is not None]
     counts = cluster_counts(k)
     coefficient, k_x, k_y, *cuts = _runner.run(
@@ -42,15 +61,14 @@ def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter:
             raise ImportError("plot_pair needs matplotlib: pip install matplotlib") from error
         ax = plt.gca()
     complete = ~(np.isnan(values[0]) | np.isnan(values[1]))
-    shown = [np.array(side[complete]) for side in values]
+    shown = [np.where(complete, side, np.nan) for side in values]  # gaps stay, to line up with colours and sizes
     jitter = np.random.default_rng(0)
     for side, (axis, draw_line) in enumerate(((ax.xaxis, ax.axvline), (ax.yaxis, ax.axhline))):
         if (categories := columns[side].categories) is not None:
             axis.set_ticks(range(len(categories)), [str(category) for category in categories])
             shown[side] += jitter.uniform(-0.25, 0.25, len(shown[side]))
         for cut in cuts[side]:
-            above = shown[side][shown[side] > cut].min()
-            draw_line((cut + above) / 2, color="tab:red", linewidth=1, linestyle="--")
+            draw_line(_line_at(cut, shown[side]), color="tab:red", linewidth=1, linestyle="--")
         name = getattr((x, y)[side], "name", None)
         axis.set_label_text("xy"[side] if name is None else str(name))
     scatter = {"s": 16, "alpha": 0.7, **scatter}

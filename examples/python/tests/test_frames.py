@@ -74,3 +74,25 @@ def test_plot_pair_draws_the_winning_cuts():
         plot_pair(x.rename(index={1: 0}), x[::-1], ax=ax)
     with pytest.raises(ValueError, match="subtract an offset"):
         plot_pair(x + 2**60, x, ax=ax)
+    with pytest.raises(ValueError, match="subtract an offset"):
+        plot_pair((x + 2**60).astype("Int64"), x, ax=ax)
+
+
+def test_plot_pair_draws_values_and_never_their_ranks():
+    x = np.arange(100)
+    for wide in (x.astype(np.longdouble) * 2**55, pd.array(x * 2**55, dtype="Int64")):
+        ax = plot_pair(wide, x, ax=Figure().subplots())
+        np.testing.assert_array_equal(ax.collections[0].get_offsets()[:, 0], x * 2.0**55)
+        assert ax.lines[0].get_xdata()[0] == 49.5 * 2**55
+
+
+def test_plot_pair_keeps_cuts_in_sight_and_colours_in_line():
+    x = pd.Series(np.arange(100.0))
+    assert plot_pair(x.mask(x < 50, -np.inf), x, ax=Figure().subplots()).lines[0].get_xdata()[0] == 50
+    for colours in (x[::-1], x.to_numpy()):
+        points = plot_pair(x.mask(x == 3), x, c=colours, ax=Figure().subplots()).collections[0]
+        assert (
+            points.get_array().compressed().tolist()
+            == points.get_offsets()[:, 1].compressed().tolist()
+            == x.drop(3).tolist()
+        )

@@ -1,4 +1,5 @@
 import tracemalloc
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -51,9 +52,38 @@ def test_wide_integers_keep_their_order():
     assert ccc([*huge[:-1].tolist(), None], X) == ccc([*X[:-1], pd.NA], X) == 1
 
 
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        [*range(2**60, 2**60 + 99), np.nan],
+        [-1, *range(2**63, 2**63 + 99)],
+        [0.5, *(2**60 + X[1:])],
+        [*range(2**80, 2**80 + 99), None],
+        [1 + Decimal(i) / 10**20 for i in range(100)],
+    ],
+)
+def test_a_list_is_never_rounded_through_floats(numbers):
+    assert ccc(numbers, X) == ccc([numbers, X]) == 1
+
+
+def test_each_row_of_a_list_keeps_its_kind_and_mask():
+    masked = np.ma.array(X, mask=X % 3 == 0)
+    assert ccc([masked, Y]) == ccc(list(masked), Y) == ccc(X[X % 3 != 0], Y[X % 3 != 0]) != ANSWER
+    words = (X // 25).astype(str)
+    assert ccc([words, X]) == ccc([pd.Categorical(X // 25), X]) == ccc(words, X) == 1
+
+
+@pytest.mark.parametrize("dtype", [object, "category"])
+def test_objects_with_a_partial_order_are_categories(dtype):
+    sets = pd.Series([frozenset({i % 3}) for i in X], dtype=dtype)
+    assert ccc(sets, (X % 3).astype(str)) == adjusted_rand_index(sets, X % 3) == 1
+
+
 def test_numbers_as_objects_are_categories_as_in_the_reference_but_with_a_warning():
     with pytest.warns(UserWarning, match="read as categories"):
         assert ccc(X.astype(object), X) == 0
+    with pytest.warns(UserWarning, match="read as categories"):
+        assert ccc(pd.Series(map(Decimal, range(100))), X) == 0
 
 
 def test_every_spelling_of_missing():
@@ -97,6 +127,9 @@ def test_the_seed_decides_the_p_value():
         (lambda: ccc("text", "more"), TypeError, "str"),
         (lambda: ccc(X * 1j, Y), TypeError, "complex"),
         (lambda: ccc(np.zeros((2, 3, 4))), ValueError, "Wrong combination"),
+        (lambda: ccc([[[1, 2, 3]]]), ValueError, "Wrong combination"),
+        (lambda: ccc([X, Y[1:]]), ValueError, "same size, not 99 and 100"),
+        (lambda: ccc(pd.Series([{i} for i in X]), X), TypeError, "unhashable"),
         (lambda: ccc([], []), ValueError, "too few objects"),
         (lambda: ccc(X, Y, 1), ValueError, "k must be from 2"),
         (lambda: ccc(X, Y, [2.5]), TypeError, "each k must be an integer"),
