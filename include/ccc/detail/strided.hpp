@@ -39,7 +39,7 @@ struct Strided {
 template <class A, class B>
 bool share_memory(const Strided<A>& a, const Strided<B>& b) {
   if (a.size() == 0 || b.size() == 0) return false;
-  const std::less<const void*> is_before;
+  const auto is_before = [](const void* first, const void* second) { return std::less<>()(first, second); };
   const auto end = [](const auto& view) { return view.data + (view.is_flat() ? view.size() : 1); };
   return is_before(a.data, end(b)) && is_before(b.data, end(a));
 }
