@@ -32,6 +32,14 @@ def _line_at(cut: float, values: NDArray[np.float64]) -> float:
     return float(sum(end / len(ends) for end in ends))
 
 
+def _in_order_of(index: Any, keyword: str, value: Any) -> Any:
+    if not is_pandas(value, "Series"):
+        return value
+    if len(absent := index[~index.isin(value.index)]) > 0:
+        raise ValueError(f"the Series for {keyword} lacks the index label {absent.tolist()[0]!r}")
+    return value.reindex(index)
+
+
 def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter: Any) -> Axes:
     """Draw x against y with the winning cut lines. Two Series are joined on their index.
 
@@ -40,9 +48,7 @@ def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter:
     if is_pandas(x, "Series") and is_pandas(y, "Series"):
         x, y = join_on_index(x, y)
     if is_pandas(x, "Series"):
-        scatter = {
-            key: value.reindex(x.index) if is_pandas(value, "Series") else value for key, value in scatter.items()
-        }
+        scatter = {keyword: _in_order_of(x.index, keyword, value) for keyword, value in scatter.items()}
     arrays = [as_array(x), as_array(y)]
     if any(array.ndim != 1 for array in arrays):
         raise ValueError("x and y must each have 1 dimension")

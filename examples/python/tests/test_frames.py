@@ -96,3 +96,5 @@ def test_plot_pair_keeps_cuts_in_sight_and_colours_in_line():
             == points.get_offsets()[:, 1].compressed().tolist()
             == x.drop(3).tolist()
         )
+    with pytest.raises(ValueError, match="the Series for c lacks the index label 0"):
+        plot_pair(x, x, c=x.rename(index=str), ax=Figure().subplots())
