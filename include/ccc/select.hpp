@@ -10,16 +10,31 @@ namespace ccc {
 
 namespace detail {
 
-/// The share of a selection's time that the search is expected to take. The rest goes to the pairs that it finds.
-inline double search_share(const Selection& selection) { return selection.top || selection.neighbors ? 0.98 : 0.7; }
+/// Where each phase of a selection is expected to end, as a share of the step that it is part of.
+struct SelectionPhases {
+  double counted;
+  double searched;
+  double sorted;
+  double described;
+
+  explicit SelectionPhases(const Selection& selection)
+      : counted(selection.fdr ? 0.4 : 0.0),
+        searched(selection.top || selection.neighbors ? 0.98 : 0.7),
+        sorted(std::lerp(searched, 1.0, 0.2)),
+        described(std::lerp(searched, 1.0, 0.7)) {}
+};
+
+/// The largest p-value that the selection lets through, or 0 if there is none.
+inline double largest_passing(const PValueCounts& tests, const Selection& selection) {
+  return selection.fdr ? tests.threshold(*selection.fdr).value_or(0) : 1;
+}
 
 /// Its pairs come by ascending index.
 template <class Exec>
 Selected select_within(const Exec& exec, const PairSet<typename Exec::memory_space>& pairs, const Selection& selection,
                        double largest_p_value, const Policy& policy, Progress& progress) {
   const Region region("ccc::select");
-  const double searched = search_share(selection);
-  const double sorted = std::lerp(searched, 1.0, 0.2);
+  const SelectionPhases phases(selection);
   Selected result;
   std::vector<Candidate> candidates;
   {
@@ -30,17 +45,17 @@ Selected select_within(const Exec& exec, const PairSet<typename Exec::memory_spa
     std::optional<PValueTally<Exec>> tally;
     if (selection.p_values) tally.emplace(exec, selection.p_values->permutations, pairs.size());
     {
-      const Progress::Step step(progress, 0.0, searched);
+      const Progress::Step step(progress, 0.0, phases.searched);
       loop.run([&](const Block& block) {
         if (tally) tally->add(block);
         selector.add(block, progress);
       });
     }
     if (tally) result.tested = tally->finish();
-    const Progress::Step step(progress, searched, sorted);
+    const Progress::Step step(progress, phases.searched, phases.sorted);
     candidates = selector.finish(progress);
   }
-  const Progress::Step step(progress, sorted, 1.0);
+  const Progress::Step step(progress, phases.sorted, 1.0);
   result.pairs = describe(exec, pairs, std::move(candidates), policy, progress);
   return result;
 }
@@ -66,20 +81,17 @@ Selected select(const Exec& exec, const Pairs<typename Exec::memory_space>& pair
   using namespace detail;
   check_selection(selection);
   Progress progress(policy);
-  const double counted = selection.fdr ? 0.4 : 0.0;
-  const double described = std::lerp(search_share(selection), 1.0, 0.7);
+  const SelectionPhases phases(selection);
   Selected result;
-  std::optional<double> largest_p_value = 1.0;
   if (selection.fdr && selection.p_values) {
-    const Progress::Step step(progress, 0.0, counted);
+    const Progress::Step step(progress, 0.0, phases.counted);
     result.tested = count_tests(exec, Access::set(pairs), *selection.p_values, policy, progress);
-    largest_p_value = result.tested.threshold(*selection.fdr);
   }
-  if (largest_p_value) {
-    const Progress::Step step(progress, counted, described);
-    result = select_within(exec, Access::set(pairs), selection, *largest_p_value, policy, progress);
+  if (const double largest_p_value = largest_passing(result.tested, selection); largest_p_value > 0) {
+    const Progress::Step step(progress, phases.counted, phases.described);
+    result = select_within(exec, Access::set(pairs), selection, largest_p_value, policy, progress);
   }
-  const Progress::Step step(progress, described, 1.0);
+  const Progress::Step step(progress, phases.described, 1.0);
   conclude(result, selection, progress);
   progress.finish();
   return result;

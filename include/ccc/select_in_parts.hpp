@@ -7,10 +7,6 @@ namespace ccc {
 
 namespace detail {
 
-inline double largest_passing(const PValueCounts& tests, const Selection& selection) {
-  return selection.fdr ? tests.threshold(*selection.fdr).value_or(0) : 1;
-}
-
 /// The parts that searched any pairs, in the pairs' order. Throws unless they cover [first, last) once.
 inline std::vector<const SelectedPart*> covering_parts(const std::vector<SelectedPart>& parts, std::int64_t first,
                                                        std::int64_t last) {
