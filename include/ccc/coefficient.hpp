@@ -1,9 +1,9 @@
 // The Clustermatch Correlation Coefficient. Every call returns once its results are complete.
 #pragma once
 
-#include <ccc/detail/dense.hpp>
 #include <ccc/pairs.hpp>
 #include <ccc/partition.hpp>
+#include <ccc/pipeline/dense.hpp>
 
 namespace ccc {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ccc/coefficient.hpp>
-#include <ccc/kernels/contingency.hpp>
+#include <ccc/counting/portable/contingency.hpp>
 
 namespace ccc {
 

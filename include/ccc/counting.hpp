@@ -1,8 +1,8 @@
 // Which counting paths a space has on this machine, and which it takes by itself.
 #pragma once
 
-#include <ccc/kernels/cuda/tensor_pairs.hpp>
-#include <ccc/kernels/simd/instruction_sets.hpp>
+#include <ccc/counting/cuda/tensor_pairs.hpp>
+#include <ccc/counting/simd/instruction_sets.hpp>
 
 namespace ccc {
 

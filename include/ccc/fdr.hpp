@@ -1,8 +1,8 @@
 // Counts of p-values. Permutation p-values take few distinct values, so counts replace Benjamini-Hochberg's sort.
 #pragma once
 
-#include <ccc/detail/blocks.hpp>
-#include <ccc/kernels/tally.hpp>
+#include <ccc/pipeline/blocks.hpp>
+#include <ccc/runtime/tally.hpp>
 
 #include <optional>
 #include <vector>

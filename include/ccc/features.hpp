@@ -1,7 +1,7 @@
 // A set of partitioned features, ready for any number of calls.
 #pragma once
 
-#include <ccc/detail/feature_set.hpp>
+#include <ccc/features/feature_set.hpp>
 
 #include <memory>
 

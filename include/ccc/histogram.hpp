@@ -1,8 +1,8 @@
 // The distribution of all coefficients, without keeping them.
 #pragma once
 
-#include <ccc/detail/blocks.hpp>
-#include <ccc/kernels/tally.hpp>
+#include <ccc/pipeline/blocks.hpp>
+#include <ccc/runtime/tally.hpp>
 
 #include <cmath>
 #include <vector>

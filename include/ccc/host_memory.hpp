@@ -1,7 +1,7 @@
 // For callers that size buffers of their own beside a budget.
 #pragma once
 
-#include <ccc/detail/host_memory.hpp>
+#include <ccc/runtime/host_memory.hpp>
 
 namespace ccc {
 

@@ -1,8 +1,8 @@
 // The memory that a job needs, known before any of it is allocated.
 #pragma once
 
-#include <ccc/detail/ranking.hpp>
-#include <ccc/detail/selector.hpp>
+#include <ccc/features/ranking.hpp>
+#include <ccc/selection/selector.hpp>
 
 namespace ccc {
 

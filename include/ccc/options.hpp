@@ -1,7 +1,7 @@
 // What changes the answer. What changes only time and memory is in policy.hpp.
 #pragma once
 
-#include <ccc/detail/checks.hpp>
+#include <ccc/types/checks.hpp>
 
 #include <algorithm>
 #include <cstdint>

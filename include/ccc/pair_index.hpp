@@ -1,8 +1,8 @@
 // Pairs of features, and their places in SciPy's condensed order: (0,1), (0,2), ..., (1,2), ...
 #pragma once
 
-#include <ccc/detail/kokkos.hpp>
 #include <ccc/options.hpp>
+#include <ccc/runtime/kokkos.hpp>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // Which pairs of features a call is about.
 #pragma once
 
-#include <ccc/detail/pair_set.hpp>
+#include <ccc/counting/pair_set.hpp>
 #include <ccc/features.hpp>
 
 #include <memory>

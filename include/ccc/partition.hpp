@@ -1,8 +1,8 @@
 // From values to feature sets, and from feature sets back to cluster labels.
 #pragma once
 
-#include <ccc/detail/ranking.hpp>
 #include <ccc/features.hpp>
+#include <ccc/features/ranking.hpp>
 
 namespace ccc {
 

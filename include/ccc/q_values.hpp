@@ -1,8 +1,8 @@
 // Benjamini-Hochberg q-values for a View of permutation p-values.
 #pragma once
 
-#include <ccc/detail/dense.hpp>
 #include <ccc/fdr.hpp>
+#include <ccc/pipeline/dense.hpp>
 
 namespace ccc {
 

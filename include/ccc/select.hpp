@@ -1,8 +1,8 @@
 // The interesting pairs, picked on the execution space without ever holding the matrix.
 #pragma once
 
-#include <ccc/detail/describe.hpp>
-#include <ccc/detail/selector.hpp>
+#include <ccc/pipeline/describe.hpp>
+#include <ccc/selection/selector.hpp>
 
 #include <cmath>
 

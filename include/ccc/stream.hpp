@@ -1,7 +1,7 @@
 // Results block by block, for jobs whose matrix fits nowhere.
 #pragma once
 
-#include <ccc/detail/blocks.hpp>
+#include <ccc/pipeline/blocks.hpp>
 
 #include <functional>
 #include <optional>

@@ -1,0 +1,108 @@
+// The pairs of one warp's tile: where their masks lie, their best ARI so far, and where that goes.
+#pragma once
+
+#include <ccc/counting/cuda/squares.hpp>
+#include <ccc/counting/pair_job.hpp>
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+namespace ccc::detail::tensor {
+
+/// fraction.value(), to the bit. Whole numbers need none of the division's range checks, whose branch
+/// would keep a lane's quotients from overlapping.
+__device__ inline double quotient(const AriFraction& fraction) {
+  const auto [numerator, denominator] = fraction;
+  double inverse = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(denominator));
+  inverse = __hiloint2double(__double2hiint(inverse), 1);
+  const double error = fma(-denominator, inverse, 1.0);
+  inverse = fma(inverse, fma(error, error, error), inverse);
+  inverse = fma(inverse, fma(-denominator, inverse, 1.0), inverse);
+  const double estimate = numerator * inverse;
+  return fma(inverse, fma(-denominator, estimate, numerator), estimate);
+}
+
+class WarpTile {
+ public:
+  __device__ WarpTile(const PairJob& job, const Panel& panel, std::int32_t row_tile, std::int32_t column_tile)
+      : job_(job),
+        panel_(panel),
+        row_tile_(row_tile),
+        column_tile_(column_tile),
+        x_together_{job.x.together_of(x_of(0)), job.x.together_of(x_of(2))},
+        y_together_{job.y.together_of(y_of(0)), job.y.together_of(y_of(1))} {}
+
+  __device__ bool is_wanted() const { return __any_sync(~0U, (slot(0) & slot(1) & slot(2) & slot(3)) != unwanted); }
+
+  __device__ const Fragment* x_bits() const { return panel_.x_bits + row_tile_ * panel_.x_tile_fragments() + lane(); }
+  __device__ const Fragment* y_bits() const {
+    return panel_.y_bits + column_tile_ * panel_.y_tile_fragments() + lane();
+  }
+
+  /// Takes the ARI of k_x against k_y, which are the masks' own k or their halves.
+  __device__ void offer(const Partitions& partitions, const Squares& squares, const Masks& x, bool x_half,
+                        const Masks& y, bool y_half) {
+    const std::int32_t k_x = x.k >> x_half;
+    const std::int32_t k_y = y.k >> y_half;
+    const auto together = [&](const std::int64_t* of, std::int32_t k) {
+      const std::int64_t* own = of + __popcll(partitions.listed & (Partitions::bit(k) - 1));
+      return static_cast<double>(static_cast<std::uint32_t>(__ldg(own)));
+    };
+    const std::int32_t objects = job_.x.objects;
+    const AriAgainst ari[2] = {{objects, together(x_together_[0], k_x)}, {objects, together(x_together_[1], k_x)}};
+    const double in_y[2] = {together(y_together_[0], k_y), together(y_together_[1], k_y)};
+#pragma unroll
+    for (int pair = 0; pair < lane_pairs; ++pair) {
+      const auto twice_in_both = static_cast<double>(squares.of(pair, x_half, y_half) - objects);
+      best_[pair].offer(quotient(ari[pair / 2](twice_in_both, in_y[pair % 2])), k_x * 256 + k_y);
+    }
+  }
+
+  __device__ void store() const {
+#pragma unroll
+    for (int pair = 0; pair < lane_pairs; ++pair) {
+      const std::int64_t place = slot(pair);
+      const Best& best = best_[pair];
+      if (place != unwanted) job_.out.store(place, best.value, {job_.x.objects, best.k / 256, best.k % 256});
+    }
+  }
+
+ private:
+  /// Of equal values the least k_x * 256 + k_y wins, in whatever order they come.
+  struct Best {
+    double value = -2;  // below every ARI
+    std::int32_t k = 0;
+
+    __device__ void offer(double other, std::int32_t other_k) {
+      const bool wins = (other > value) | ((other == value) & (other_k < k));
+      value = wins ? other : value;
+      k = wins ? other_k : k;
+    }
+  };
+
+  __device__ static std::int32_t lane() { return static_cast<std::int32_t>(threadIdx.x); }
+  __device__ std::int32_t row(int pair) const {
+    return panel_.first_row + row_tile_ * tile_rows + lane() / 4 + pair / 2 * 8;
+  }
+  __device__ std::int32_t column(int pair) const {
+    return panel_.first_column + column_tile_ * tile_columns + lane() % 4 * 2 + pair % 2;
+  }
+  __device__ std::int32_t x_of(int pair) const { return job_.rows[smaller(row(pair), job_.rows.size - 1)]; }
+  __device__ std::int32_t y_of(int pair) const { return job_.columns[smaller(column(pair), job_.columns.size - 1)]; }
+  __device__ std::int64_t slot(int pair) const {
+    const bool exists = row(pair) < job_.rows.size && column(pair) < job_.columns.size;
+    return exists ? job_.slot(x_of(pair), y_of(pair)) : unwanted;
+  }
+
+  const PairJob& job_;
+  const Panel& panel_;
+  std::int32_t row_tile_;
+  std::int32_t column_tile_;
+  const std::int64_t* x_together_[2];
+  const std::int64_t* y_together_[2];
+  Best best_[lane_pairs];
+};
+
+}  // namespace ccc::detail::tensor
+
+#endif

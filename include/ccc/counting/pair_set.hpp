@@ -1,0 +1,92 @@
+// The storage behind ccc::Pairs, and the work that its pairs take.
+#pragma once
+
+#include <ccc/counting/pair_job.hpp>
+#include <ccc/features/feature_set.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace ccc::detail {
+
+/// The pairs [first, last) of an order or of a list.
+template <class Memory>
+struct PairSet {
+  std::shared_ptr<const FeatureSet<Memory>> x;
+  std::shared_ptr<const FeatureSet<Memory>> y;
+  PairOrder order{};
+  std::shared_ptr<const std::vector<ListedPair>> listed{};
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+
+  [[nodiscard]] std::int64_t size() const { return last - first; }
+  [[nodiscard]] bool has_gaps() const { return x->has_gaps() || y->has_gaps(); }
+  [[nodiscard]] std::size_t feature_bytes() const { return x->bytes() + (x == y ? 0 : y->bytes()); }
+
+  /// The grid of whichever set has numeric features.
+  [[nodiscard]] const std::shared_ptr<const StoredGrid<Memory>>& grid() const {
+    return x->grid->host.k().empty() ? y->grid : x->grid;
+  }
+
+  [[nodiscard]] PairIndex at(std::int64_t index) const {
+    return listed ? PairIndex{(*listed)[index].x, (*listed)[index].y} : order.at(index);
+  }
+};
+
+/// The relative cost of a pair, by its features' groups.
+constexpr std::int64_t pair_weight(Group x, Group y) {
+  if (x == Group::undefined || y == Group::undefined) return 1;
+  if (has_gaps(x) || has_gaps(y)) return 1024;
+  return x == Group::regular && y == Group::regular ? 16 : 128;
+}
+
+/// The same for a pair that is computed alone, out of the SIMD path's reach.
+constexpr std::int64_t lone_pair_weight(Group x, Group y) {
+  return x == Group::regular && y == Group::regular ? 256 : pair_weight(x, y);
+}
+
+/// A run is a row's pairs, or one listed pair.
+template <class Memory>
+std::int64_t run_end(const PairSet<Memory>& pairs, std::int64_t index) {
+  return pairs.listed ? index + 1 : std::min(pairs.last, pairs.order.index(pairs.at(index).x, pairs.order.columns));
+}
+
+/// Of `count` pairs within one run.
+template <class Memory>
+std::int64_t run_work(const PairSet<Memory>& pairs, std::int64_t index, std::int64_t count) {
+  const PairIndex start = pairs.at(index);
+  std::int64_t work = 0;
+  for (int group = 0; group < group_count; ++group) {
+    const auto members = pairs.y->members_of(Group(group));
+    const auto inside = std::lower_bound(members.begin(), members.end(), start.y + count) -
+                        std::lower_bound(members.begin(), members.end(), start.y);
+    work += inside * pair_weight(pairs.x->host_infos[start.x].group, Group(group));
+  }
+  return work;
+}
+
+template <class Memory>
+Int128 total_work(const PairSet<Memory>& pairs) {
+  Int128 total = 0;
+  for (std::int64_t i = pairs.first; i < pairs.last; i = run_end(pairs, i))
+    total += run_work(pairs, i, run_end(pairs, i) - i);
+  return total;
+}
+
+/// The first pair before which lies at least `part` / `parts` of the work.
+template <class Memory>
+std::int64_t work_boundary(const PairSet<Memory>& pairs, std::int64_t part, std::int64_t parts) {
+  if (part == 0 || part == parts || pairs.size() == 0) return part == 0 ? pairs.first : pairs.last;
+  Int128 left = total_work(pairs) * part / parts;
+  for (std::int64_t i = pairs.first;; i = run_end(pairs, i)) {
+    const std::int64_t count = run_end(pairs, i) - i;
+    if (run_work(pairs, i, count) >= left) {
+      std::int64_t taken = 0;
+      while (run_work(pairs, i, taken) < left) ++taken;
+      return i + taken;
+    }
+    left -= run_work(pairs, i, count);
+  }
+}
+
+}  // namespace ccc::detail

@@ -1,0 +1,58 @@
+// The bytes that a call may hold, and the refusal when its least need is more.
+#pragma once
+
+#include <ccc/runtime/kokkos.hpp>
+
+namespace ccc::detail {
+
+/// Bytes in the execution space's memory, and bytes on the host beside them.
+struct Footprint {
+  std::size_t space = 0;
+  std::size_t host = 0;
+
+  Footprint operator+(const Footprint& other) const { return {space + other.space, host + other.host}; }
+  Footprint operator*(std::int64_t count) const { return {space * count, host * count}; }
+};
+
+/// On a CPU the two memories are one, and everything counts as the host's.
+template <class Exec>
+Footprint placed(const Footprint& bytes) {
+  return on_host<Exec> ? Footprint{0, bytes.space + bytes.host} : bytes;
+}
+
+/// What is left of the budgets after `least`, of which `held` is allocated already.
+template <class Exec>
+Footprint spare_after(const Policy& policy, const Footprint& least, const Footprint& held) {
+  const auto spare = [](const char* what, std::size_t needed, std::size_t allowed) {
+    if (needed > allowed) {
+      throw OverBudget(what, needed, allowed, "raise the memory budget, or take fewer features at a time");
+    }
+    return allowed - needed;
+  };
+  const auto most_of = [](std::size_t free) { return free / 5 * 4; };
+  const Footprint needed = placed<Exec>(least);
+  std::size_t host = policy.host_memory_budget;
+  if (on_host<Exec> && policy.memory_budget != 0 && (host == 0 || policy.memory_budget < host)) {
+    host = policy.memory_budget;
+  }
+  if (host == 0) host = most_of(free_host_bytes()) + placed<Exec>(held).host;
+  if constexpr (on_host<Exec>) {
+    return {0, spare("this job", needed.host, host)};
+  } else {
+    const std::size_t device =
+        policy.memory_budget != 0 ? policy.memory_budget : most_of(free_bytes<Exec>()) + held.space;
+    return {spare("on the device, this job", needed.space, device), spare("on the host, this job", needed.host, host)};
+  }
+}
+
+/// How many units of `each` bytes fit into `spare`, up to `most`.
+template <class Exec>
+std::int64_t units_within(const Footprint& spare, const Footprint& each, std::int64_t most) {
+  const Footprint unit = placed<Exec>(each);
+  auto units = static_cast<std::size_t>(std::max<std::int64_t>(most, 0));
+  if (unit.space != 0) units = std::min(units, spare.space / unit.space);
+  if (unit.host != 0) units = std::min(units, spare.host / unit.host);
+  return static_cast<std::int64_t>(units);
+}
+
+}  // namespace ccc::detail

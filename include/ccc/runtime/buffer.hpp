@@ -1,0 +1,115 @@
+// Labelled, uninitialised arrays. All share one View type for each space, which keeps builds short.
+#pragma once
+
+#include <ccc/runtime/kokkos.hpp>
+
+#include <cstring>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace ccc::detail {
+
+template <class Memory>
+using Bytes = Kokkos::View<char*, Kokkos::LayoutRight, Memory>;
+
+template <class T, class Memory>
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(const char* label, std::int64_t size) {
+    if (size > 0) {
+      bytes_ = Bytes<Memory>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), size * sizeof(T));
+    }
+    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_huge_pages(bytes_.data(), size_bytes());
+  }
+
+  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(bytes_.data()); }
+  [[nodiscard]] std::size_t size_bytes() const { return bytes_.extent(0); }
+  [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(size_bytes() / sizeof(T)); }
+
+  [[nodiscard]] Bytes<Memory> bytes(std::int64_t first, std::int64_t count) const {
+    return {bytes_, std::pair<std::size_t, std::size_t>(first * sizeof(T), (first + count) * sizeof(T))};
+  }
+
+  /// Makes room for `size` elements. The contents are lost if it grows.
+  void reserve(const char* label, std::int64_t size) {
+    if (size <= this->size()) return;
+    *this = {};  // first, so that the two never count against a budget together
+    *this = Buffer(label, size);
+  }
+
+ private:
+  Bytes<Memory> bytes_;
+};
+
+/// Enqueues a copy on `exec`.
+template <class Exec, class To, class From>
+void copy_bytes(const Exec& exec, const Bytes<To>& to, const Bytes<From>& from) {
+  if (to.extent(0) == 0) return;
+  if constexpr (on_host<Exec>) {
+    exec.fence();
+    std::memcpy(to.data(), from.data(), to.extent(0));
+  } else {
+    Kokkos::deep_copy(exec, to, from);
+  }
+}
+
+template <class T>
+Bytes<Kokkos::HostSpace> host_bytes(const T* data, std::int64_t count) {
+  return Bytes<Kokkos::HostSpace>(reinterpret_cast<char*>(const_cast<T*>(data)), count * sizeof(T));
+}
+
+template <class Exec, class T, class Memory>
+void upload_into(const Exec& exec, const Buffer<T, Memory>& buffer, const T* values, std::int64_t count) {
+  copy_bytes(exec, buffer.bytes(0, count), host_bytes(values, count));
+  exec.fence();
+}
+
+template <class Exec, class T>
+Buffer<T, typename Exec::memory_space> upload(const Exec& exec, const char* label, const std::vector<T>& values) {
+  Buffer<T, typename Exec::memory_space> buffer(label, std::ssize(values));
+  upload_into(exec, buffer, values.data(), std::ssize(values));
+  return buffer;
+}
+
+template <class Exec, class T, class Memory>
+std::vector<T> download(const Exec& exec, const Buffer<T, Memory>& buffer, std::int64_t first, std::int64_t count) {
+  std::vector<T> values(count);
+  copy_bytes(exec, host_bytes(values.data(), count), buffer.bytes(first, count));
+  exec.fence();
+  return values;
+}
+
+template <class Exec, class T, class Memory>
+std::vector<T> download(const Exec& exec, const Buffer<T, Memory>& buffer) {
+  return download(exec, buffer, 0, buffer.size());
+}
+
+/// The buffer itself if it is on the host, else a copy there.
+template <class Exec, class T, class Memory>
+Buffer<T, Kokkos::HostSpace> mirror(const Exec& exec, const Buffer<T, Memory>& buffer) {
+  if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) {
+    return buffer;
+  } else {
+    Buffer<T, Kokkos::HostSpace> copy("ccc::mirror", buffer.size());
+    copy_bytes(exec, copy.bytes(0, copy.size()), buffer.bytes(0, copy.size()));
+    exec.fence();
+    return copy;
+  }
+}
+
+/// Waits for `exec` when a scope ends, so that an exception never frees memory under a running kernel.
+template <class Exec>
+class FenceOnExit {
+ public:
+  explicit FenceOnExit(const Exec& exec) : exec_(exec) {}
+  FenceOnExit(const FenceOnExit&) = delete;
+  FenceOnExit& operator=(const FenceOnExit&) = delete;
+  ~FenceOnExit() { exec_.fence(); }
+
+ private:
+  Exec exec_;
+};
+
+}  // namespace ccc::detail
