@@ -18,6 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
 ccc_require_kokkos()
 
 add_library(ccc INTERFACE)
@@ -26,12 +27,14 @@ target_compile_features(ccc INTERFACE cxx_std_20)
 target_link_libraries(ccc INTERFACE Kokkos::kokkos)
 target_include_directories(ccc INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+ccc_ask_for_precise_arithmetic(ccc)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Warnings.cmake)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 else()
   set_target_properties(ccc PROPERTIES SYSTEM ON)
 endif()
+ccc_add_compiled(${PROJECT_SOURCE_DIR}/include)
 
 if(CCC_BUILD_CLI)
   add_subdirectory(examples/cli)

@@ -17,13 +17,13 @@ unpack_current_kokkos() {
   grep 'define KOKKOS_VERSION ' "$kokkos_include/KokkosCore_config.h"
 }
 
-# The flags and the one source file of the whole library suite, as the test preset made it.
+# The flags and one source file for the whole library suite, header-only.
 suite() {
   local doctest
   doctest=$(sed -n 's|^doctest_DIR:PATH=\(.*\)/lib/.*|\1|p' build/test/CMakeCache.txt)/include
+  cat build/test/test/CMakeFiles/ccc_tests.dir/Unity/*.cxx >"$work/suite.cpp"
   [[ $doctest == /usr/include ]] || echo -isystem "$doctest"
-  echo -std=c++20 -Iinclude -isystem "$kokkos_include" "-DCCC_SOURCE_DIR=\"$root\"" \
-    build/test/test/CMakeFiles/ccc_tests.dir/Unity/unity_0_cxx.cxx
+  echo -std=c++20 -Iinclude -isystem "$kokkos_include" "-DCCC_SOURCE_DIR=\"$root\"" "$work/suite.cpp"
 }
 
 # The package's CMake files are broken, and it needs sid's C library, so this links and runs it by hand.

@@ -19,6 +19,7 @@ installed_consumer() {
   cat "$work"/installed/CMakeFiles/consumer.dir/{flags.make,link.txt} >"$work/installed/commands"
   grep -q "$work/package/prefix/.*libkokkoscore" "$work/installed/commands"
   if grep -E "$root/(include|build/cache|build/test)" "$work/installed/commands"; then return 1; fi
+  build_consumer installed -DCCC_TARGET=ccc::compiled
 }
 
 fetched_consumer() {

@@ -13,7 +13,8 @@ work = Path(sys.argv[1])
 flags: dict[str, list[str]] = {}
 for preset in ("test", "bench"):
     for entry in json.loads(Path(f"build/{preset}/compile_commands.json").read_text()):
-        if "/ccc_headers.dir/" not in entry["command"]:
+        # The library's headers are checked through the programs that use them without ccc::compiled.
+        if not any(folder in entry["command"] for folder in ("/ccc_headers.dir/", "/ccc_compiled.dir/")):
             words = shlex.split(entry["command"])
             flags[entry["file"]] = words[1 : words.index("-o")]
 
@@ -22,7 +23,7 @@ nanobind = next(work.glob("venv/lib/*/site-packages/nanobind/include"))
 library = flags[str(Path("examples/quickstart.cpp").resolve())]
 for source in ("examples/python/src/engine.cpp", "test/consumer/consumer.cpp"):
     flags[source] = library
-flags["test/cli/fuzz_reader.cpp"] = ["-std=c++20", "-Iexamples/cli"]
+flags["test/cli/fuzz_reader.cpp"] = flags[str(Path("examples/cli/input/cells.cpp").resolve())]
 flags["examples/python/src/module.cpp"] = [
     "-std=c++20",
     "-Iinclude",

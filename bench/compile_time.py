@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The median seconds to compile Kokkos alone, the quickstart and the whole API, in a configured build folder."""
+"""The median seconds to compile Kokkos alone and some uses of the library, in a configured build folder."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-FILES = ("kokkos_only", "quickstart", "whole_api")
+FILES = ("kokkos_only", "scratch_tag", "quickstart_compiled", "quickstart", "whole_api")
 
 
 def seconds_to_rebuild(build: Path, name: str) -> float:

@@ -3,11 +3,32 @@ include_guard(GLOBAL)
 include(${CMAKE_CURRENT_LIST_DIR}/Require.cmake)
 
 set(CCC_BACKEND "" CACHE STRING "CUDA or HIP to insist on that back end. Empty takes any Kokkos, or builds OpenMP.")
-set(CCC_KOKKOS_OPTIONS "" CACHE STRING "Further options for a Kokkos that is built here, as -DKokkos_ARCH_HOPPER90=ON")
+set(CCC_KOKKOS_OPTIONS "" CACHE STRING "Further options for a Kokkos that is built here, as -DBUILD_SHARED_LIBS=ON")
+
+# The options for a Kokkos that is built here. Debian's knows no current AMD chip, so the compiler is told instead.
+function(_ccc_kokkos_options common upstream_only offload)
+  set(options -DKokkos_ENABLE_SERIAL=ON ${CCC_KOKKOS_OPTIONS})
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^Kokkos_ARCH_")
+  list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    if(${name})
+      list(APPEND options -D${name}=ON)
+    endif()
+  endforeach()
+  set(chips ${options})
+  list(FILTER options EXCLUDE REGEX "Kokkos_ARCH_AMD_GFX")
+  list(FILTER chips INCLUDE REGEX "Kokkos_ARCH_AMD_GFX")
+  set(${common} ${options} PARENT_SCOPE)
+  set(${upstream_only} ${chips} PARENT_SCOPE)
+  list(TRANSFORM chips REPLACE ".*_(GFX[0-9A-F]+).*" "--offload-arch=\\1")
+  list(TRANSFORM chips TOLOWER)
+  set(${offload} ${chips} PARENT_SCOPE)
+endfunction()
 
 macro(ccc_require_kokkos)
   if(NOT TARGET Kokkos::kokkos)
-    set(ccc_kokkos_options -DKokkos_ENABLE_SERIAL=ON ${CCC_KOKKOS_OPTIONS})
+    _ccc_kokkos_options(ccc_kokkos_options ccc_kokkos_chips ccc_offload)
     set(ccc_kokkos_debian
         DEBIAN_SOURCE trilinos DEBIAN_SUBDIR packages/kokkos
         DEBIAN_SHA256 0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90)
@@ -22,6 +43,10 @@ macro(ccc_require_kokkos)
       list(APPEND ccc_kokkos_options -DKokkos_ENABLE_HIP=ON)
       # Debian's Kokkos knows no later chip, and its hipcc crashes on <regex> in C++20.
       list(APPEND ccc_kokkos_debian DEBIAN_OPTIONS -DCMAKE_CXX_STANDARD=17 -DKokkos_ARCH_VEGA908=ON)
+      if(ccc_offload)
+        list(JOIN ccc_offload " " ccc_offload_flags)
+        list(APPEND ccc_kokkos_debian "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS} ${ccc_offload_flags}")
+      endif()
     elseif(CCC_BACKEND)
       message(FATAL_ERROR "CCC_BACKEND is '${CCC_BACKEND}', but must be CUDA, HIP or empty.")
     endif()
@@ -29,11 +54,16 @@ macro(ccc_require_kokkos)
       URL https://github.com/kokkos/kokkos/archive/refs/tags/5.2.2.tar.gz
       SHA256 491fe02cb127559dd3c996f6693686f1eab00a53fd5c184e18e663896884175e
       OPTIONS ${ccc_kokkos_options}
+      UPSTREAM_OPTIONS ${ccc_kokkos_chips}
       ${ccc_kokkos_debian}
-      ADVICE "Install Kokkos 3.4 or later (4.7.01 or later for CUDA 13), and set Kokkos_ROOT to its prefix.")
-    if(Kokkos_VERSION VERSION_LESS 3.4 OR (CCC_BACKEND AND NOT CCC_BACKEND IN_LIST Kokkos_DEVICES))
-      message(FATAL_ERROR "Kokkos ${Kokkos_VERSION} in ${Kokkos_DIR} has the back ends ${Kokkos_DEVICES}. "
-                          "Set Kokkos_ROOT to a Kokkos 3.4 or later with ${CCC_BACKEND}, in a fresh build folder.")
+      ADVICE "Install Kokkos 3.4 or later (for CUDA 13.0 4.7.01, and for 13.1 4.7.03 or 5.0.2), and set Kokkos_ROOT.")
+    if(Kokkos_VERSION VERSION_LESS 4 AND ccc_offload)
+      target_compile_options(Kokkos::kokkos INTERFACE ${ccc_offload})
+      target_link_options(Kokkos::kokkos INTERFACE ${ccc_offload})
+    endif()
+    if(Kokkos_DEVICES STREQUAL "SERIAL")
+      message(WARNING "ccc will run on one thread, since its Kokkos has no OpenMP. On macOS, install libomp and set "
+                      "OpenMP_ROOT; with clang elsewhere, install its libomp. Then configure a fresh build folder.")
     endif()
   endif()
 endmacro()
@@ -60,6 +90,13 @@ macro(ccc_require_cli11)
     SHA256 f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a
     OPTIONS -DCLI11_BUILD_TESTS=OFF -DCLI11_BUILD_EXAMPLES=OFF -DCLI11_BUILD_DOCS=OFF
     DEBIAN_PACKAGES libcli11-dev)
+endmacro()
+
+macro(ccc_require_fast_float)
+  ccc_require(FastFloat
+    URL https://github.com/fastfloat/fast_float/archive/refs/tags/v3.9.0.tar.gz
+    SHA256 a10443e13748291709b422b2da49fc6753a1a43bf24205d4600595dfe3d811bb
+    DEBIAN_PACKAGES libfast-float-dev)
 endmacro()
 
 macro(ccc_require_zlib)

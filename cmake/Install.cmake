@@ -16,9 +16,9 @@ else()
 endif()
 
 configure_package_config_file(cmake/cccConfig.cmake.in cccConfig.cmake INSTALL_DESTINATION ${config_dir}
-                              PATH_VARS bundled_kokkos)
+                              PATH_VARS bundled_kokkos CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(cccConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES ${PROJECT_BINARY_DIR}/cccConfig.cmake ${PROJECT_BINARY_DIR}/cccConfigVersion.cmake
+install(FILES ${PROJECT_BINARY_DIR}/cccConfig.cmake ${PROJECT_BINARY_DIR}/cccConfigVersion.cmake cmake/Targets.cmake
         DESTINATION ${config_dir})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,6 +1,6 @@
 # ccc_require(<package> ...) finds a package by the first of three routes that works:
 #   1. an installed copy;
-#   2. the upstream release (URL, SHA256, OPTIONS), unless CCC_OFFLINE is set;
+#   2. the upstream release (URL, SHA256, OPTIONS, UPSTREAM_OPTIONS), unless CCC_OFFLINE is set;
 #   3. Debian's binary packages (DEBIAN_PACKAGES) or its source package (DEBIAN_SOURCE, DEBIAN_SHA256,
 #      DEBIAN_SUBDIR, DEBIAN_OPTIONS), through the machine's own apt mirror.
 # Routes 2 and 3 fill a prefix under CCC_CACHE_DIR, which CCC_<package>_PREFIX then names.
@@ -10,27 +10,66 @@ include(${CMAKE_CURRENT_LIST_DIR}/Apt.cmake)
 option(CCC_OFFLINE "Never download from upstream. The environment variable of this name does the same." OFF)
 set(CCC_CACHE_DIR "${CMAKE_BINARY_DIR}/ccc-cache" CACHE PATH "Downloaded and built dependencies")
 
-function(_ccc_run log)
-  execute_process(COMMAND ${ARGN} OUTPUT_FILE ${log} ERROR_FILE ${log} RESULT_VARIABLE failed)
-  if(failed)
-    file(READ ${log} output)
-    message(FATAL_ERROR "Building a dependency failed:\n${output}")
+# Runs a command unless `why` already holds a failure, and sets it to the end of the output if this one fails.
+macro(_ccc_step why)
+  if(NOT ${why})
+    execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE failed)
+    if(failed)
+      string(LENGTH "${output}" length)
+      math(EXPR start "${length} - 3000")
+      if(start GREATER 0)
+        string(SUBSTRING "${output}" ${start} -1 output)
+      endif()
+      set(${why} "it does not build:\n${output}")
+    endif()
   endif()
+endmacro()
+
+# Writes a script for `cmake -C`, by which a build on the side uses this one's tools and search paths.
+function(_ccc_write_settings file)
+  file(WRITE ${file} "")
+  foreach(name CMAKE_MAKE_PROGRAM CMAKE_TOOLCHAIN_FILE CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS CMAKE_EXE_LINKER_FLAGS
+               CMAKE_PREFIX_PATH CMAKE_MODULE_PATH CMAKE_OSX_ARCHITECTURES CMAKE_OSX_DEPLOYMENT_TARGET OpenMP_ROOT ${ARGN})
+    if(${name})
+      file(APPEND ${file} "set(${name} [==[${${name}}]==] CACHE STRING \"\")\n")
+    endif()
+  endforeach()
 endfunction()
 
-function(_ccc_build archive subdir prefix)
+function(_ccc_build failure archive subdir prefix)
   set(work ${prefix}.work)
   file(REMOVE_RECURSE ${work})
   file(ARCHIVE_EXTRACT INPUT ${archive} DESTINATION ${work}/source PATTERNS "*/${subdir}*")
   file(GLOB top ${work}/source/*)
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  _ccc_run(${work}/log ${CMAKE_COMMAND} -S ${top}/${subdir} -B ${work}/build -G ${CMAKE_GENERATOR}
-           -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-           "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=20
-           -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_POLICY_VERSION_MINIMUM=3.5 -DCMAKE_INSTALL_PREFIX=${prefix}
-           -DCMAKE_INSTALL_LIBDIR=lib ${ARGN})
-  _ccc_run(${work}/log ${CMAKE_COMMAND} --build ${work}/build --config Release --parallel ${cores} --target install)
+  _ccc_write_settings(${work}/settings.cmake)
+  set(why "")
+  _ccc_step(why ${CMAKE_COMMAND} -S ${top}/${subdir} -B ${work}/build -G ${CMAKE_GENERATOR} -C ${work}/settings.cmake
+            -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=20 -DCMAKE_POSITION_INDEPENDENT_CODE=ON
+            -DCMAKE_POLICY_VERSION_MINIMUM=3.5 -DCMAKE_INSTALL_PREFIX=${prefix} -DCMAKE_INSTALL_LIBDIR=lib ${ARGN})
+  _ccc_step(why ${CMAKE_COMMAND} --build ${work}/build --config Release --parallel ${cores} --target install)
   file(REMOVE_RECURSE ${work})
+  if(why)
+    file(REMOVE_RECURSE ${prefix})
+  endif()
+  set(${failure} "${why}" PARENT_SCOPE)
+endfunction()
+
+# Sets CCC_<package>_IS_INSTALLED if a copy is there and works, and warns of one that does not.
+function(_ccc_probe package)
+  set(work ${CMAKE_BINARY_DIR}/CMakeFiles/ccc-probe)
+  file(REMOVE_RECURSE ${work})
+  _ccc_write_settings(${work}/settings.cmake ${package}_ROOT ${package}_DIR CCC_BACKEND)
+  set(why "")
+  _ccc_step(why ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe -B ${work} -G ${CMAKE_GENERATOR}
+            -C ${work}/settings.cmake -DPACKAGE=${package})
+  _ccc_step(why ${CMAKE_COMMAND} --build ${work})
+  if(why)
+    message(WARNING "ccc: passing over the installed ${package}, since ${why}")
+    unset(${package}_DIR CACHE)
+  elseif(NOT EXISTS ${work}/absent)
+    set(CCC_${package}_IS_INSTALLED ON CACHE INTERNAL "")
+  endif()
 endfunction()
 
 # Sets `result` to why the archive is not there, or to nothing.
@@ -56,7 +95,7 @@ endfunction()
 
 function(_ccc_provide package)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "URL;SHA256;DEBIAN_SOURCE;DEBIAN_SHA256;DEBIAN_SUBDIR;ADVICE"
-                        "OPTIONS;DEBIAN_OPTIONS;DEBIAN_PACKAGES")
+                        "OPTIONS;UPSTREAM_OPTIONS;DEBIAN_OPTIONS;DEBIAN_PACKAGES")
   string(SHA256 key "${ARGN};${CMAKE_CXX_COMPILER};${CMAKE_CXX_COMPILER_VERSION};${CMAKE_CXX_FLAGS}")
   string(SUBSTRING ${key} 0 12 key)
   set(prefix ${CCC_CACHE_DIR}/${package}-${key})
@@ -72,12 +111,17 @@ function(_ccc_provide package)
   set(debian_failure "")
   if(NOT upstream_failure)
     message(STATUS "ccc: building ${package} from ${arg_URL}")
-    _ccc_build(${archive} "" ${prefix} ${arg_OPTIONS})
+    _ccc_build(upstream_failure ${archive} "" ${prefix} ${arg_OPTIONS} ${arg_UPSTREAM_OPTIONS})
+    if(upstream_failure)
+      message(WARNING "ccc: passing over the upstream ${package}, since ${upstream_failure}")
+    endif()
+  endif()
+  if(NOT upstream_failure)
   elseif(arg_DEBIAN_SOURCE)
     message(STATUS "ccc: building ${package} from Debian's source package ${arg_DEBIAN_SOURCE}")
     ccc_apt_source(${arg_DEBIAN_SOURCE} ${arg_DEBIAN_SHA256} archive debian_failure)
     if(NOT debian_failure)
-      _ccc_build(${archive} ${arg_DEBIAN_SUBDIR}/ ${prefix} ${arg_OPTIONS} ${arg_DEBIAN_OPTIONS})
+      _ccc_build(debian_failure ${archive} ${arg_DEBIAN_SUBDIR}/ ${prefix} ${arg_OPTIONS} ${arg_DEBIAN_OPTIONS})
     endif()
   elseif(arg_DEBIAN_PACKAGES)
     message(STATUS "ccc: unpacking ${package} from Debian's packages")
@@ -92,7 +136,7 @@ function(_ccc_provide package)
       list(GET arg_DEBIAN_PACKAGES 0 name)
       set(arg_ADVICE "Install it (on Debian: ${name}), or set ${package}_ROOT to its prefix.")
     endif()
-    message(FATAL_ERROR "${package} is not installed, and could not be fetched.\n"
+    message(FATAL_ERROR "${package} has no working installed copy, and could not be fetched.\n"
                         "  Upstream: ${upstream_failure}\n  Debian: ${debian_failure}\n${arg_ADVICE}")
   endif()
   file(TOUCH ${prefix}.done)
@@ -100,12 +144,12 @@ endfunction()
 
 # A macro, so that the package's variables reach the caller.
 macro(ccc_require package)
-  if(NOT CCC_${package}_PREFIX)
-    find_package(${package} QUIET GLOBAL)
+  if(NOT CCC_${package}_PREFIX AND NOT CCC_${package}_IS_INSTALLED)
+    _ccc_probe(${package})
   endif()
-  if(CCC_${package}_PREFIX OR NOT ${package}_FOUND)
+  if(NOT CCC_${package}_IS_INSTALLED)
     _ccc_provide(${package} ${ARGN})
     set(${package}_ROOT ${CCC_${package}_PREFIX} ${CCC_${package}_PREFIX}/usr)
-    find_package(${package} REQUIRED GLOBAL)
   endif()
+  find_package(${package} REQUIRED GLOBAL)
 endmacro()

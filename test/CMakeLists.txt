@@ -5,19 +5,22 @@ target_link_libraries(doctest_runner PUBLIC doctest::doctest)
 set_target_properties(doctest_runner PROPERTIES CXX_STANDARD 17)
 
 set(suites known_answers real_data coefficients partitions labelings errors significance statistics selection budgets
-           host_memory tools)
+           host_memory tools scratch_tags device)
 list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(ccc_tests main.cpp oracle.cpp ${sources})
-target_link_libraries(ccc_tests PRIVATE ccc::ccc doctest_runner)
+target_link_libraries(ccc_tests PRIVATE ccc::compiled doctest_runner)
 target_compile_definitions(ccc_tests PRIVATE CCC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# In one translation unit the kernels compile once for each space, not once for each file.
-set_target_properties(ccc_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# In a few translation units Kokkos's headers are read a few times.
+set_target_properties(ccc_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 set_source_files_properties(main.cpp oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND ccc_tests --source-file=*/${suite}.cpp)
   set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " ENVIRONMENT OMP_PROC_BIND=false)
 endforeach()
+
+# Enough to show that another processor gives the same bits, and few enough for an emulator.
+set_tests_properties(known_answers real_data coefficients partitions labelings significance PROPERTIES LABELS core)
 
 if(TARGET ccc_cli)
   add_subdirectory(cli)

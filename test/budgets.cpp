@@ -2,6 +2,10 @@
 #include "support.hpp"
 #include "tool_log.hpp"
 
+#include <thread>
+
+constexpr std::size_t grid_bytes = 1024;  // the one thing that no budget counts
+
 TEST_ON_SPACES("streamed blocks are the dense result, under any budget") {
   const auto x = features_of<Exec>(Generator(29).full_mix(30));
   const auto y = features_of<Exec>(Generator(30).numeric_mix(50, 30));
@@ -52,7 +56,6 @@ TEST_ON_SPACES("a job stays within its budget and its estimate, and one byte les
       ToolLog log;
       run(policy);
       const auto peak = static_cast<std::size_t>(log.peak[Exec::memory_space::name()]);
-      constexpr std::size_t grid_bytes = 1024;  // the one thing that no budget counts
       CHECK(peak > least / 2);
       CHECK(peak <= estimate + grid_bytes);
       CHECK((budget == 0 || estimate <= budget));
@@ -63,6 +66,33 @@ TEST_ON_SPACES("a job stays within its budget and its estimate, and one byte les
     CHECK_THROWS_AS(ccc::memory_needed(exec, job, {.memory_budget = least - 1}), ccc::OverBudget);
   }
   CHECK_THROWS_AS(ccc::memory_needed(exec, {.features = 100'000'000, .objects = 1'000'000}), ccc::OverBudget);
+}
+
+TEST_ON_SPACES("a job with gaps and categories stays within its estimate, and runs in its least") {
+  Columns columns = Generator(44).full_mix(300);
+  columns.push_back(Generator(45).with_gaps(labelled(300, [](int i) { return i % 120; }), 0.01));
+  const auto in_space = [](const ccc::MemoryBytes& bytes) {
+    return ccc::detail::on_host<Exec> ? bytes.host : bytes.device;
+  };
+  for (const std::int64_t permutations : {0, 30}) {
+    const ccc::Job job{.features = 14,
+                       .objects = 300,
+                       .categories = 120,
+                       .has_missing = true,
+                       .permutations = permutations,
+                       .with_details = true};
+    const std::size_t least = in_space(ccc::memory_needed(Exec{}, job).least);
+    CHECK(least > in_space(ccc::memory_needed(Exec{}, {.features = 14, .objects = 300}).least));
+    for (const std::size_t budget : {std::size_t{0}, least, 3 * least}) {
+      const ccc::Policy policy{.memory_budget = budget};
+      ToolLog log;
+      check_results(compute<Exec>(ccc::all_pairs(features_of<Exec>(columns, {}, policy)), policy, {permutations}),
+                    expected_all_pairs(columns));
+      const std::size_t estimate = in_space(ccc::memory_needed(Exec{}, job, policy).peak);
+      CHECK(static_cast<std::size_t>(log.peak[Exec::memory_space::name()]) <= estimate + grid_bytes);
+      CHECK((budget == 0 || estimate <= budget));
+    }
+  }
 }
 
 TEST_ON_SPACES("categories count against the budget as soon as their number is known") {
@@ -139,6 +169,32 @@ TEST_ON_SPACES("every long call reports rising progress, and cancels without a l
   for (const auto& [space, bytes] : log.held) CHECK(bytes == 0);
   CHECK(log.regions.size() == log.regions_ended);
   CHECK(same_bits(compute<Exec>(pairs).values, before.values));
+}
+
+TEST_ON_SPACES("a call can be cancelled at a later poll, and leaves nothing behind") {
+  const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(46).numeric_mix(60, 40)));
+  const ccc::Selection selection{.top = 5, .p_values = ccc::PermutationOptions{5}};
+  const std::vector<std::function<void(const ccc::Policy&)>> calls{
+      [&](const auto& policy) { compute<Exec>(pairs, policy, {5}); },
+      [&](const auto& policy) { ccc::select(Exec{}, pairs, selection, policy); }};
+  for (const auto& call : calls) {
+    for (const std::size_t last_poll : {2, 4}) {
+      ccc::Policy policy = tightest_policy<Exec>(call);
+      policy.memory_budget += 20'000;
+      Doubles seen;
+      policy.progress = [&](double fraction) {
+        seen.push_back(fraction);
+        return seen.size() < last_poll;
+      };
+      ToolLog log;
+      // Reports are some moments apart, so each kernel waits for one.
+      log.on_kernel = [] { std::this_thread::sleep_for(std::chrono::milliseconds(5)); };
+      CHECK_THROWS_AS(call(policy), ccc::Cancelled);
+      CHECK((seen.size() == last_poll && seen.back() > 0 && seen.back() < 1));
+      for (const auto& [space, bytes] : log.held) CHECK(bytes == 0);
+      CHECK(log.regions.size() == log.regions_ended);
+    }
+  }
 }
 
 TEST_CASE("a long sort can be cancelled") {

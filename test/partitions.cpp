@@ -118,6 +118,6 @@ TEST_CASE("k lists") {
   CHECK(ccc::ClusterCounts().resolve(91).back() == 10);
   CHECK(ccc::ClusterCounts(2'000'000'000).resolve(5) == std::vector{2, 3, 4});
   CHECK(ccc::ClusterCounts({9, 2, 9, 10}).resolve(10) == std::vector{2, 9});
-  CHECK(ccc::detail::HostGrid(16, 100).cells() == ccc::detail::LocalScratch<16>::cells);
+  CHECK(ccc::detail::HostGrid(16, 100).cells() == ccc::LocalScratch<16>::cells);
   CHECK(ccc::detail::HostGrid(32, 100).cells() == 325);
 }

@@ -186,8 +186,8 @@ struct Computed {
 };
 
 /// The outputs start poisoned, so that a pair that is never written shows.
-template <class Exec>
-Computed compute(const ccc::Pairs<typename Exec::memory_space>& pairs, const ccc::Policy& policy = {},
+template <class Exec, class Policy = ccc::Policy>
+Computed compute(const ccc::Pairs<typename Exec::memory_space>& pairs, const Policy& policy = {},
                  const ccc::PermutationOptions& permutations = {}) {
   Computed out{Doubles(pairs.size(), -7), {}, std::vector<ccc::PairDetails>(pairs.size(), {-7, -7, -7})};
   if (permutations.permutations == 0) {

@@ -3,7 +3,9 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,7 +14,11 @@ class ToolLog {
   ToolLog() {
     current = this;
     namespace tools = Kokkos::Tools::Experimental;
-    const auto kernel = [](const char* label, std::uint32_t, std::uint64_t*) { current->kernels.emplace_back(label); };
+    const auto kernel = [](const char* label, std::uint32_t instance, std::uint64_t*) {
+      current->kernels.emplace_back(label);
+      current->instances.insert(instance);
+      if (current->on_kernel) current->on_kernel();
+    };
     tools::set_begin_parallel_for_callback(kernel);
     tools::set_begin_parallel_reduce_callback(kernel);
     tools::set_begin_parallel_scan_callback(kernel);
@@ -39,6 +45,8 @@ class ToolLog {
   static bool is_ours(const std::string& label) { return label.starts_with("ccc::"); }
 
   std::vector<std::string> kernels, regions, allocations, copies;
+  std::set<std::uint32_t> instances;  ///< On which kernels ran.
+  std::function<void()> on_kernel;
   std::size_t regions_ended = 0;
   std::map<std::string, std::int64_t> held, peak;  ///< The library's bytes, by memory space.
 

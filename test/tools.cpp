@@ -71,3 +71,24 @@ TEST_ON_SPACES("launches do not grow with the pairs") {
   };
   CHECK(launches(1000) == launches(10));
 }
+
+#if KOKKOS_VERSION >= 40000  // earlier ones make no second instance of a host space
+TEST_CASE_TEMPLATE("work runs on the instance that is passed", Exec, Kokkos::DefaultExecutionSpace) {
+  const Exec own = Kokkos::Experimental::partition_space(Exec{}, std::vector<int>{1}).front();
+  const auto id_of = [](const Exec& exec) { return Kokkos::Tools::Experimental::device_id(exec); };
+  REQUIRE(id_of(own) != id_of(Exec{}));
+  const Columns columns = Generator(37).full_mix(100);
+  const Computed expected = compute<Exec>(ccc::all_pairs(features_of<Exec>(columns)), {}, {20});
+  const HostMatrix values = matrix_of(columns);
+  Doubles coefficients(expected.values.size());
+  Doubles p(expected.values.size());
+  const ToolLog log;
+  const auto pairs = ccc::all_pairs(ccc::partition(own, values, {.categorical = {5, 9, 10}}));
+  ccc::p_values(own, pairs, view_of(coefficients), view_of(p), {20});
+  const ccc::SelectedPair best = ccc::select(own, pairs, {.top = 1}).pairs.at(0);
+  CHECK((same_bits(coefficients, expected.values) && same_bits(p, expected.p_values)));
+  CHECK(best.coefficient == expected.values[best.index]);
+  CHECK(log.instances.contains(id_of(own)));
+  CHECK(!log.instances.contains(id_of(Exec{})));
+}
+#endif

@@ -1,5 +1,8 @@
 #include "arguments.hpp"
 
+#include "input/cells.hpp"
+
+#include <fast_float/fast_float.h>
 #include <CLI/CLI.hpp>
 #include <ccc/options.hpp>
 #include <ccc/version.hpp>
@@ -22,8 +25,15 @@ constexpr const char* matrix_examples = R"(Examples:
 template <class Number>
 Number parse_number(const std::string& flag, std::string_view word, Number least, Number most) {
   Number value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size() || !(value >= least && value <= most)) {
+  bool is_number = false;
+  if constexpr (std::is_integral_v<Number>) {
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    is_number = error == std::errc() && end == word.data() + word.size();
+  } else {
+    value = parse_cell(word, '.').value;
+    is_number = true;  // or NaN, which is in no range
+  }
+  if (!is_number || !(value >= least && value <= most)) {
     throw UsageError(text(flag, " takes a ", std::is_integral_v<Number> ? "whole " : "", "number from ", least, " to ",
                           most, ", not ", shown(word)));
   }
@@ -49,7 +59,7 @@ void add_choice(CLI::App& app, const std::string& flag, const std::string& usual
 
 std::size_t parse_size(const std::string& word) {
   double size = 0;
-  const char* end = std::from_chars(word.data(), word.data() + word.size(), size).ptr;
+  const char* end = fast_float::from_chars(word.data(), word.data() + word.size(), size).ptr;
   std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(end));
   if (unit.ends_with('b')) unit.pop_back();
   if (unit.size() == 2 && unit.ends_with('i')) unit.pop_back();

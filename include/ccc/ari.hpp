@@ -25,13 +25,17 @@ void adjusted_rand_indices(const Exec& exec, const A& a, const B& b, const Indic
 
   Policy quiet = policy;
   quiet.progress = {};
-  const auto x = Access::make<FeaturesOn<Exec>>(features_from(exec, a, Kind::labelings, {}, quiet));
-  const auto y = Access::make<FeaturesOn<Exec>>(features_from(exec, b, Kind::labelings, {}, quiet));
+  const auto x =
+      Access::make<Features<typename Exec::memory_space>>(features_from(exec, a, Kind::labelings, {}, quiet));
+  const auto y =
+      Access::make<Features<typename Exec::memory_space>>(features_from(exec, b, Kind::labelings, {}, quiet));
   std::vector<PairIndex> diagonal;
   for (std::int64_t i = 0; !is_cross && i < left.rows; ++i) diagonal.push_back({i, i});
   const auto pairs = is_cross ? cross_pairs(x, y) : listed_pairs(x, y, diagonal);
-  compute_coefficients<typename Indices::memory_space>(exec, Access::set(pairs), out, {}, policy,
-                                                       {.keeps_negatives = true});
+  auto call = counting_call(exec, policy);
+  write_dense(call, Access::set(pairs),
+              {.values = out, .is_in_reach = can_access<Exec, typename Indices::memory_space>},
+              {.keeps_negatives = true});
 }
 
 /// One pair of labelings, each a rank-1 View, std::vector or std::span.
@@ -43,6 +47,7 @@ double adjusted_rand_index(const Exec& exec, const A& a, const B& b, const Polic
   return index;
 }
 
+/// The same on the default execution space.
 template <detail::Sequence A, detail::Sequence B>
 double adjusted_rand_index(const A& a, const B& b) {
   return adjusted_rand_index(detail::default_space(), a, b);

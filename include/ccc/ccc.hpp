@@ -5,6 +5,7 @@
 #include <ccc/coefficient.hpp>
 #include <ccc/contingency.hpp>
 #include <ccc/counting.hpp>
+#include <ccc/device.hpp>
 #include <ccc/explain.hpp>
 #include <ccc/fdr.hpp>
 #include <ccc/histogram.hpp>

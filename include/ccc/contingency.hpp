@@ -6,31 +6,6 @@
 
 namespace ccc {
 
-namespace detail {
-
-template <class Exec, class Label>
-void check_labels(const Exec& exec, const Strided<const Label>& labels, std::int64_t limit, const char* name) {
-  static_assert(std::is_integral_v<Label>, "ccc: labels must be integers");
-  const auto stray = upload(exec, "ccc::contingency::stray", std::vector{no_index});
-  launch_runs("ccc::contingency::check", exec, 0, labels.size(),
-              FindStrayLabel<Label>{labels, static_cast<std::uint64_t>(limit), stray.data()});
-  const std::int64_t index = download(exec, stray)[0];
-  if (index == no_index) return;
-  reject("labeling ", index / labels.columns, " of ", name, " has a label outside 0..", limit - 1, " at object ",
-         index % labels.columns);
-}
-
-template <class Exec, class A, class B, class Count>
-void count_labels(const Exec& exec, const Strided<const A>& a, const Strided<const B>& b, const Tables<Count>& tables) {
-  launch_rows("ccc::contingency::clear", exec, a.rows, tables.first.size(), ClearTables<Count>{tables});
-  // On a CPU a whole table for each thread needs no atomics, which cost more than threads gain.
-  const std::int64_t run_length = on_host<Exec> ? std::max<std::int64_t>(a.columns, 1) : 1;
-  launch_rows("ccc::contingency::count", exec, a.rows, a.columns, CountLabels<A, B, Count>{a, b, tables}, run_length);
-  exec.fence();
-}
-
-}  // namespace detail
-
 /// Fills `tables` (pair, label of a, label of b) from the Views `a` and `b` (pair, object), whose labels
 /// index the tables. Counts are 32- or 64-bit integers.
 template <detail::ExecutionSpace Exec, detail::ViewOfRank<2> A, detail::ViewOfRank<2> B, detail::ViewOfRank<3> Counts>
@@ -53,7 +28,12 @@ void contingency_tables(const Exec& exec, const A& a, const B& b, const Counts& 
   check_labels(exec, left, extent(1), "a");
   check_labels(exec, right, extent(2), "b");
   count_labels(exec, left, right,
-               Tables<Count>{{tables.data(), extent(1), extent(2), stride(1), stride(2)}, stride(0)});
+               Tables<Count>{.first = {.data = tables.data(),
+                                       .rows = extent(1),
+                                       .columns = extent(2),
+                                       .row_stride = stride(1),
+                                       .column_stride = stride(2)},
+                             .table_stride = stride(0)});
 }
 
 /// Rows and columns are the distinct labels of the two labelings, in ascending order.
@@ -74,7 +54,7 @@ ContingencyTable contingency_table(const Exec& exec, const A& a, const B& b) {
                     std::is_integral_v<typename decltype(as_view(b))::value_type>,
                 "ccc: labels must be integers");
   const Region region("ccc::contingency_table");
-  const auto pair = Access::set(one_pair(exec, a, b, {}, {}, Kind::labelings));
+  const auto pair = one_pair(exec, a, b, {}, {}, Kind::labelings);
   const std::int64_t objects = pair.x->objects;
   const std::int64_t rows = pair.x->widest();
   const std::int64_t columns = pair.y->widest();
@@ -86,14 +66,17 @@ ContingencyTable contingency_table(const Exec& exec, const A& a, const B& b) {
   const Buffer<std::int64_t, Memory> counts("ccc::contingency::counts", rows * columns);
   const auto code = [&](const FeatureSet<Memory>& set, std::int32_t* out) {
     launch_rows("ccc::contingency::code", exec, 1, objects,
-                WriteLabels<std::int32_t>{set.table(), 0, {out, 1, objects}});
-    return Strided<const std::int32_t>{out, 1, objects};
+                WriteLabels<std::int32_t>{.table = set.table(), .partition = 0, .labels = one_row(out, objects)});
+    return one_row<const std::int32_t>(out, objects);
   };
-  count_labels(exec, code(*pair.x, codes.data()), code(*pair.y, codes.data() + objects),
-               Tables<std::int64_t>{{counts.data(), rows, columns, columns, 1}, 0});
-  return {rows, columns, download(exec, counts)};
+  count_labels(
+      exec, code(*pair.x, codes.data()), code(*pair.y, codes.data() + objects),
+      Tables<std::int64_t>{.first = {.data = counts.data(), .rows = rows, .columns = columns, .row_stride = columns},
+                           .table_stride = 0});
+  return {.rows = rows, .columns = columns, .counts = download(exec, counts)};
 }
 
+/// The same on the default execution space.
 template <detail::Sequence A, detail::Sequence B>
 ContingencyTable contingency_table(const A& a, const B& b) {
   return contingency_table(detail::default_space(), a, b);

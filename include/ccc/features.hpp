@@ -2,14 +2,13 @@
 #pragma once
 
 #include <ccc/features/feature_set.hpp>
+#include <ccc/options.hpp>
+#include <ccc/policy.hpp>
+#include <ccc/types/access.hpp>
 
 #include <memory>
 
 namespace ccc {
-
-namespace detail {
-struct Access;
-}
 
 /// An immutable handle: copies share the data. Like a View, it must not outlive Kokkos.
 template <class Memory = Kokkos::DefaultExecutionSpace::memory_space>
@@ -45,40 +44,4 @@ class Features {
   std::shared_ptr<const detail::FeatureSet<Memory>> set_;
 };
 
-namespace detail {
-
-/// The library's way into its public handles.
-struct Access {
-  template <class Handle, class... Arguments>
-  static Handle make(Arguments&&... arguments) {
-    return Handle(std::forward<Arguments>(arguments)...);
-  }
-
-  template <class Handle>
-  static const auto& set(const Handle& handle) {
-    return handle.set_;
-  }
-};
-
-template <class Exec>
-using FeaturesOn = Features<typename Exec::memory_space>;
-
-template <class Memory>
-void check_same_k_rule(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) {
-  require(x.grid->host.is_default() == y.grid->host.is_default(),
-          "one feature set has the default k list and the other an explicit one, which differ once values are missing");
-}
-
-/// Throws unless two sets can meet in pairs.
-template <class Memory>
-void check_compatible(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) {
-  require(x.objects == y.objects, "the features have different numbers of objects: ", x.objects, " and ", y.objects);
-  const HostGrid& x_grid = x.grid->host;
-  const HostGrid& y_grid = y.grid->host;
-  if (x_grid.k().empty() || y_grid.k().empty()) return;
-  require(x_grid.k() == y_grid.k(), "the feature sets were partitioned with different k lists");
-  if (x.has_gaps() || y.has_gaps()) check_same_k_rule(x, y);
-}
-
-}  // namespace detail
 }  // namespace ccc

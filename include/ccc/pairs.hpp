@@ -3,6 +3,7 @@
 
 #include <ccc/counting/pair_set.hpp>
 #include <ccc/features.hpp>
+#include <ccc/pair_index.hpp>
 
 #include <memory>
 #include <vector>
@@ -49,28 +50,17 @@ class Pairs {
   detail::PairSet<Memory> set_;
 };
 
-namespace detail {
-
-template <class Exec>
-using PairsOn = Pairs<typename Exec::memory_space>;
-
-}  // namespace detail
-
 /// All pairs within a set, in condensed order.
 template <class Memory>
 Pairs<Memory> all_pairs(const Features<Memory>& features) {
-  const auto& set = detail::Access::set(features);
-  return detail::Access::make<Pairs<Memory>>(
-      detail::PairSet<Memory>{set, set, {features.size(), true}, {}, 0, pair_count(features.size())});
+  return detail::Access::make<Pairs<Memory>>(detail::triangle_set(detail::Access::set(features)));
 }
 
 /// Each feature of x against each of y, in row-major order.
 template <class Memory>
 Pairs<Memory> cross_pairs(const Features<Memory>& x, const Features<Memory>& y) {
   using detail::Access;
-  detail::check_compatible(*Access::set(x), *Access::set(y));
-  return Access::make<Pairs<Memory>>(
-      detail::PairSet<Memory>{Access::set(x), Access::set(y), {y.size(), false}, {}, 0, x.size() * y.size()});
+  return Access::make<Pairs<Memory>>(detail::cross_set(Access::set(x), Access::set(y)));
 }
 
 /// The listed pairs of a feature of x and a feature of y, in the list's order.
@@ -89,6 +79,7 @@ Pairs<Memory> listed_pairs(const Features<Memory>& x, const Features<Memory>& y,
   return detail::Access::make<Pairs<Memory>>(std::move(set));
 }
 
+/// The listed pairs within one set.
 template <class Memory>
 Pairs<Memory> listed_pairs(const Features<Memory>& features, const std::vector<PairIndex>& list) {
   return listed_pairs(features, features, list);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ccc/features.hpp>
+#include <ccc/features/join.hpp>
 #include <ccc/features/ranking.hpp>
 
 namespace ccc {
@@ -11,7 +12,7 @@ namespace ccc {
 template <detail::ExecutionSpace Exec, class Values>
 Features<typename Exec::memory_space> partition(const Exec& exec, const Values& values, const Options& options = {},
                                                 const Policy& policy = {}) {
-  return detail::Access::make<detail::FeaturesOn<Exec>>(
+  return detail::Access::make<Features<typename Exec::memory_space>>(
       detail::features_from(exec, detail::as_view(values), detail::Kind::by_options, options, policy));
 }
 
@@ -19,7 +20,7 @@ Features<typename Exec::memory_space> partition(const Exec& exec, const Values& 
 template <detail::ExecutionSpace Exec, class Labels>
 Features<typename Exec::memory_space> categorical(const Exec& exec, const Labels& labels, const Options& options = {},
                                                   const Policy& policy = {}) {
-  return detail::Access::make<detail::FeaturesOn<Exec>>(
+  return detail::Access::make<Features<typename Exec::memory_space>>(
       detail::features_from(exec, detail::as_view(labels), detail::Kind::categorical, options, policy));
 }
 
@@ -31,41 +32,10 @@ Features<typename Exec::memory_space> concatenate(const Exec& exec,
                                                   const std::vector<Features<typename Exec::memory_space>>& sets,
                                                   std::vector<std::int64_t> places = {}, const Policy& policy = {}) {
   using namespace detail;
-  const Region region("ccc::concatenate");
-  require(!sets.empty(), "there are no feature sets to concatenate");
-  const auto* model = Access::set(sets.front()).get();
-  std::int64_t total = 0;
-  for (const auto& features : sets) {
-    check_compatible(*model, *Access::set(features));
-    if (model->grid->host.k().empty()) model = Access::set(features).get();
-    // The joined set has one rule for k, and may yet meet a partner with gaps.
-    if (!features.cluster_counts().empty()) check_same_k_rule(*model, *Access::set(features));
-    total += features.size();
-  }
-  require(total <= max_features, total, " features are past the limit of ", max_features);
-  std::vector<std::int64_t> identity(total);
-  std::iota(identity.begin(), identity.end(), 0);
-  if (places.empty()) places = identity;
-  auto sorted = places;
-  std::sort(sorted.begin(), sorted.end());
-  require(sorted == identity, "the places must hold each of 0..", total - 1, " once");
-
-  spare_after<Exec>(policy, {feature_set_bytes(total, model->objects, model->grid->host), 0}, {});
-  auto joined = allocate_features(model->grid, total, model->objects);
-  const auto stored = upload(exec, "ccc::concatenate::places", std::vector<std::int32_t>(places.begin(), places.end()));
-  const std::int64_t starts = model->grid->host.cells() + 1;
-  fill(exec, joined.starts.data(), joined.starts.size(), 0);
-  std::int64_t first = 0;
-  for (const auto& features : sets) {
-    const auto& set = *Access::set(features);
-    launch_rows("ccc::concatenate::order", exec, set.size(), set.objects,
-                ScatterRows<std::uint32_t>{set.order.data(), joined.order.data(), stored.data() + first, set.objects});
-    launch_rows("ccc::concatenate::cuts", exec, set.grid->host.k().empty() ? 0 : set.size(), starts,
-                ScatterRows<std::int32_t>{set.starts.data(), joined.starts.data(), stored.data() + first, starts});
-    for (const FeatureInfo& info : set.host_infos) joined.host_infos[places[first++]] = info;
-  }
-  complete_features(exec, joined, policy);
-  return Access::make<FeaturesOn<Exec>>(std::move(joined));
+  std::vector<const FeatureSet<typename Exec::memory_space>*> inner;
+  inner.reserve(sets.size());
+  for (const auto& features : sets) inner.push_back(Access::set(features).get());
+  return Access::make<Features<typename Exec::memory_space>>(join_features(exec, inner, std::move(places), policy));
 }
 
 /// Fills `labels` (feature, object) with each object's cluster at `k`, or -1 where its value is missing.

@@ -22,5 +22,6 @@ if(options OR inherited)
 endif()
 
 add_executable(consumer consumer.cpp)
-target_link_libraries(consumer PRIVATE ccc::ccc)
+set(CCC_TARGET ccc::ccc CACHE STRING "Or ccc::compiled")
+target_link_libraries(consumer PRIVATE ${CCC_TARGET})
 target_compile_options(consumer PRIVATE -Wall -Wextra -Wconversion -Wold-style-cast -Werror)

@@ -1,10 +1,10 @@
 #include "input/cells.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 
 namespace cli {
@@ -19,31 +19,11 @@ bool is_missing(std::string_view cell) {
   return cell.size() <= 4 && std::find(marks.begin(), marks.end(), lower_case(cell)) != marks.end();
 }
 
-Cell number_in(std::string_view cell, double value) {
+Cell number_in(std::string_view cell, double value, char decimal_mark) {
   if (std::isnan(value)) return {not_a_number, CellKind::missing};
-  if (std::find(cell.begin(), cell.end(), '.') != cell.end()) return {value, CellKind::decimal};
+  if (std::find(cell.begin(), cell.end(), decimal_mark) != cell.end()) return {value, CellKind::decimal};
   const bool is_huge = std::abs(value) >= 0x1p53 && std::all_of(cell.begin() + 1, cell.end(), is_digit);
   return {value, is_huge ? CellKind::huge_integer : CellKind::integer};
-}
-
-Cell parse_any_cell(std::string_view cell, char decimal_mark) {
-  if (is_missing(cell)) return {not_a_number, CellKind::missing};
-  const Cell word{not_a_number, CellKind::word};
-  std::string respelt;
-  if (cell.starts_with("\xe2\x88\x92")) cell = respelt.append(1, '-').append(cell.substr(3));  // the typographic minus
-  if (decimal_mark != '.') {
-    if (cell.find('.') != std::string_view::npos) return word;
-    respelt = std::string(cell);
-    std::replace(respelt.begin(), respelt.end(), decimal_mark, '.');
-    cell = respelt;
-  }
-  if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
-
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error == std::errc::invalid_argument || end != cell.data() + cell.size()) return word;
-  if (error == std::errc::result_out_of_range) value = std::strtod(std::string(cell).c_str(), nullptr);
-  return number_in(cell, value);
 }
 
 }  // namespace
@@ -55,28 +35,16 @@ std::string lower_case(std::string_view word) {
 }
 
 Cell parse_cell(std::string_view cell, char decimal_mark) {
-  // Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly.
-  static constexpr std::array<double, 16> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  if (cell.size() >= powers.size() && decimal_mark == '.') {
-    double value = 0;
-    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-    if (error == std::errc() && end == cell.data() + cell.size()) return number_in(cell, value);
-  }
-  if (cell.empty() || cell.size() >= powers.size()) return parse_any_cell(cell, decimal_mark);
-  const bool is_negative = cell.front() == '-';
-  const char* const first = cell.data() + (is_negative ? 1 : 0);
-  const char* const end = cell.data() + cell.size();
-  const char* at = first;
-  std::int64_t digits = 0;
-  for (; at != end && is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
-  const char* const mark = at;
-  if (at != end && *at == decimal_mark) {
-    for (++at; at != end && is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
-  }
-  if (at != end || mark == first) return parse_any_cell(cell, decimal_mark);
-  const double value = static_cast<double>(digits) / powers[mark == end ? 0 : end - mark - 1];
-  return {is_negative ? -value : value, mark == end ? CellKind::integer : CellKind::decimal};
+  std::string respelt;
+  if (cell.starts_with("\xe2\x88\x92")) cell = respelt.append(1, '-').append(cell.substr(3));  // the typographic minus
+  const std::string_view digits = cell.starts_with('+') && !cell.starts_with("+-") ? cell.substr(1) : cell;
+  const char* const last = digits.data() + digits.size();
+  double value = 0;
+  const auto [end, error] = fast_float::from_chars_advanced(
+      digits.data(), last, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
+  // Out of range, the value is 0 or infinite.
+  if (error != std::errc::invalid_argument && end == last) return number_in(digits, value, decimal_mark);
+  return {not_a_number, is_missing(cell) ? CellKind::missing : CellKind::word};
 }
 
 bool is_number(std::string_view cell) { return parse_cell(cell, '.').is_number() || parse_cell(cell, ',').is_number(); }

@@ -1,7 +1,7 @@
 // The storage behind ccc::Pairs, and the work that its pairs take.
 #pragma once
 
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 #include <ccc/features/feature_set.hpp>
 
 #include <memory>
@@ -32,6 +32,18 @@ struct PairSet {
     return listed ? PairIndex{(*listed)[index].x, (*listed)[index].y} : order.at(index);
   }
 };
+
+template <class Memory>
+PairSet<Memory> triangle_set(const std::shared_ptr<const FeatureSet<Memory>>& x) {
+  return {.x = x, .y = x, .order = {.columns = x->size(), .is_triangle = true}, .last = choose_two(x->size())};
+}
+
+template <class Memory>
+PairSet<Memory> cross_set(const std::shared_ptr<const FeatureSet<Memory>>& x,
+                          const std::shared_ptr<const FeatureSet<Memory>>& y) {
+  check_compatible(*x, *y);
+  return {.x = x, .y = y, .order = {.columns = y->size()}, .last = std::int64_t{x->size()} * y->size()};
+}
 
 /// The relative cost of a pair, by its features' groups.
 constexpr std::int64_t pair_weight(Group x, Group y) {

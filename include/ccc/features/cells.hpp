@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
+#include <ccc/runtime/launch_workers.hpp>
 #include <ccc/runtime/strided.hpp>
-#include <ccc/runtime/worker.hpp>
 
 namespace ccc::detail {
 

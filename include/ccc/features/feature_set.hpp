@@ -79,8 +79,25 @@ struct FeatureSet {
   }
 };
 
+template <class Memory>
+void check_same_k_rule(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) {
+  require(x.grid->host.is_default() == y.grid->host.is_default(),
+          "one feature set has the default k list and the other an explicit one, which differ once values are missing");
+}
+
+/// Throws unless two sets can meet in pairs.
+template <class Memory>
+void check_compatible(const FeatureSet<Memory>& x, const FeatureSet<Memory>& y) {
+  require(x.objects == y.objects, "the features have different numbers of objects: ", x.objects, " and ", y.objects);
+  const HostGrid& x_grid = x.grid->host;
+  const HostGrid& y_grid = y.grid->host;
+  if (x_grid.k().empty() || y_grid.k().empty()) return;
+  require(x_grid.k() == y_grid.k(), "the feature sets were partitioned with different k lists");
+  if (x.has_gaps() || y.has_gaps()) check_same_k_rule(x, y);
+}
+
 inline Group group_of(const FeatureInfo& info, std::int32_t objects) {
-  const bool is_wide = info.is_categorical && info.cells > LocalScratch<16>::cells;
+  const bool is_wide = info.is_categorical && info.cells > WidestScratch::cells;
   if (info.is_constant && !info.is_categorical) return Group::undefined;
   if (info.present < objects) {
     if (info.present < 3) return Group::undefined;

@@ -112,14 +112,14 @@ struct FeatureTable {
 
   KOKKOS_FUNCTION Feature operator[](std::int32_t feature) const {
     const FeatureInfo& own = info(feature);
-    return {order + std::int64_t{feature % orders} * objects,
-            cells_of(feature),
-            starts + own.first_start,
-            own.present,
-            own.cells,
-            own.is_categorical ? 1 : partitions,
-            own.is_categorical,
-            grid};
+    return {.order = order + std::int64_t{feature % orders} * objects,
+            .cell_of = cells_of(feature),
+            .starts = starts + own.first_start,
+            .present = own.present,
+            .cells = own.cells,
+            .partitions = own.is_categorical ? 1 : partitions,
+            .is_categorical = own.is_categorical,
+            .grid = grid};
   }
 };
 
@@ -133,19 +133,19 @@ KOKKOS_FORCEINLINE_FUNCTION void visit_positions(std::int32_t runs, const StartO
   }
 }
 
+/// Positions for one search of the runs. A lone worker takes all at once.
+template <class Worker>
+inline constexpr std::int32_t positions_per_item = Worker::is_solo ? max_objects : 8;
+
 /// The same for all positions of the runs, shared out within a worker.
 template <class Worker, class StartOf, class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_position(const Worker& worker, std::int32_t runs, const StartOf& start_of,
                                                    const Visit& visit) {
-  if constexpr (Worker::is_solo) {
-    visit_positions(runs, start_of, 0, start_of(runs), visit);
-  } else {
-    constexpr std::int32_t share = 8;  // positions for one search of the runs
-    const std::int32_t positions = start_of(runs);
-    worker.each((positions + share - 1) / share, [&](std::int32_t i) {
-      visit_positions(runs, start_of, i * share, smaller((i + 1) * share, positions), visit);
-    });
-  }
+  constexpr std::int32_t share = positions_per_item<Worker>;
+  const std::int32_t positions = start_of(runs);
+  worker.each((positions + share - 1) / share, [&](std::int32_t i) {
+    visit_positions(runs, start_of, i * share, smaller((i + 1) * share, positions), visit);
+  });
 }
 
 }  // namespace ccc::detail

@@ -27,8 +27,8 @@ KOKKOS_INLINE_FUNCTION std::uint64_t ordered_key(T value) {
 template <class T>
 struct LoadKeys {
   Strided<const T> values;
-  bool has_missing_label;
-  std::uint64_t label_key;
+  bool has_missing_label = false;
+  std::uint64_t label_key = 0;
   RankEntry* entries = nullptr;
   std::int64_t offset = 0;  ///< The row-major index of the value that goes to entries[0].
 

@@ -2,75 +2,11 @@
 #pragma once
 
 #include <ccc/features/feature_set.hpp>
-#include <ccc/features/rank.hpp>
-#include <ccc/runtime/budget.hpp>
+#include <ccc/features/key_source.hpp>
+#include <ccc/runtime/compiled.hpp>
 #include <ccc/runtime/progress.hpp>
 
-#include <cmath>
-#include <functional>
-
 namespace ccc::detail {
-
-/// A caller's values with their type hidden, so that the rest of ranking compiles once.
-struct KeySource {
-  std::int64_t features;
-  std::int64_t objects;
-  bool may_be_missing;
-  bool is_staged;  ///< The values are on the host, out of the device's reach.
-  /// Writes the entries for the row-major values [first, last).
-  std::function<void(std::int64_t first, std::int64_t last, RankEntry* entries)> load;
-  std::size_t host_bytes = 0;  ///< That `load` holds.
-};
-
-template <class Exec, class T>
-KeySource key_source(const Exec& exec, const Strided<const T>& values, const Options& options, bool is_staged) {
-  LoadKeys<T> keys{values, false, 0};
-  if constexpr (std::is_integral_v<T>) {
-    const std::int64_t label = options.missing_label.value_or(0);
-    keys.has_missing_label = options.missing_label && (std::is_signed_v<T> || label >= 0);
-    keys.label_key = std::is_signed_v<T> ? ordered_key(label) : static_cast<std::uint64_t>(label);
-  }
-  const auto load = [exec, keys](std::int64_t first, std::int64_t last, RankEntry* entries) {
-    LoadKeys<T> kernel = keys;
-    kernel.entries = entries;
-    kernel.offset = first;
-    launch_runs("ccc::partition::keys", exec, first, last, kernel);
-  };
-  return {values.rows, values.columns, std::is_floating_point_v<T> || keys.has_missing_label, is_staged, load};
-}
-
-/// Types wider than 64 bits have no key, so a value's rank within its feature stands in for one.
-template <class T>
-class LoadRanks {
- public:
-  explicit LoadRanks(const Strided<const T>& values) : values_(values) {}
-
-  void operator()(std::int64_t first, std::int64_t last, RankEntry* entries) {
-    for (std::int64_t index = first; index < last; ++index) {
-      const std::int64_t feature = index / values_.columns;
-      const std::int64_t object = index % values_.columns;
-      if (feature != sorted_feature_) sort(feature);
-      const T value = values_(feature, object);
-      const std::uint64_t rank = std::lower_bound(sorted_.begin(), sorted_.end(), value) - sorted_.begin();
-      entries[index - first] = {std::isnan(value) ? missing_key : rank, static_cast<std::uint32_t>(object)};
-    }
-  }
-
- private:
-  void sort(std::int64_t feature) {
-    sorted_.clear();
-    sorted_.reserve(values_.columns);
-    for (std::int64_t object = 0; object < values_.columns; ++object) {
-      if (!std::isnan(values_(feature, object))) sorted_.push_back(values_(feature, object));
-    }
-    std::sort(sorted_.begin(), sorted_.end());
-    sorted_feature_ = feature;
-  }
-
-  Strided<const T> values_;
-  std::vector<T> sorted_;
-  std::int64_t sorted_feature_ = -1;
-};
 
 struct RankingPlan {
   std::int64_t batch_features;
@@ -93,7 +29,10 @@ RankingPlan plan_ranking(const Exec& exec, std::int64_t features, std::int64_t o
   const std::int64_t most_staged = on_host<Exec> ? 0 : std::min(staging_entries, batch * objects);
   const Footprint per_staged{0, 2 * sizeof(RankEntry)};
   const std::int64_t entries = staged + units_within<Exec>(spare, per_staged, most_staged - staged);
-  return {batch, entries, per_feature * batch + per_staged * entries, least};
+  return {.batch_features = batch,
+          .staged_entries = entries,
+          .scratch = per_feature * batch + per_staged * entries,
+          .least = least};
 }
 
 template <class Exec, class Memory>
@@ -171,6 +110,7 @@ FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const K
   progress.finish();
   return set;
 }
+CCC_COMPILED(build_features);
 
 template <class Exec, class View>
 FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const View& view, Kind kind,
@@ -185,8 +125,12 @@ FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const Vi
   if (std::is_same_v<T, bool> && kind == Kind::by_options) kind = Kind::categorical;
   if constexpr (sizeof(T) > sizeof(std::uint64_t)) {
     static_assert(can_access<HostExec, typename View::memory_space>, "ccc: long double values must be on the host");
-    const KeySource source{values.rows,    values.columns,       true,
-                           !on_host<Exec>, LoadRanks<T>(values), sizeof(T) * values.columns};
+    const KeySource source{.features = values.rows,
+                           .objects = values.columns,
+                           .may_be_missing = true,
+                           .is_staged = !on_host<Exec>,
+                           .load = LoadRanks<T>(values),
+                           .host_bytes = sizeof(T) * values.columns};
     return build_features(exec, source, kind, options, policy);
   } else if constexpr (can_access<Exec, typename View::memory_space>) {
     return build_features(exec, key_source(exec, values, options, false), kind, options, policy);

@@ -1,7 +1,7 @@
 // Seeded permutations that do not depend on which thread draws them.
 #pragma once
 
-#include <ccc/runtime/kokkos.hpp>
+#include <ccc/runtime/arithmetic.hpp>
 
 namespace ccc::detail {
 

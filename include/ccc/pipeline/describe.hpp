@@ -2,8 +2,9 @@
 // those that do are computed once more.
 #pragma once
 
-#include <ccc/selection.hpp>
+#include <ccc/pipeline/blocks.hpp>
 #include <ccc/selection/filter.hpp>
+#include <ccc/types/selection.hpp>
 
 namespace ccc::detail {
 
@@ -24,8 +25,10 @@ PairSet<Memory> list_of(const PairSet<Memory>& pairs, const std::vector<Selected
   list.reserve(selected.size());
   for (const SelectedPair& pair : selected)
     list.push_back({static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y)});
-  return {
-      pairs.x, pairs.y, {}, std::make_shared<const std::vector<ListedPair>>(std::move(list)), 0, std::ssize(selected)};
+  return {.x = pairs.x,
+          .y = pairs.y,
+          .listed = std::make_shared<const std::vector<ListedPair>>(std::move(list)),
+          .last = std::ssize(selected)};
 }
 
 template <class Memory>
@@ -36,7 +39,12 @@ std::vector<SelectedPair> locate(const PairSet<Memory>& pairs, const std::vector
   selected.reserve(candidates.size());
   for (const Candidate& candidate : candidates) {
     const PairIndex pair = pairs.at(candidate.index);
-    selected.push_back({candidate.index, pair.x, pair.y, candidate.value, candidate.p_value, not_a_number});
+    selected.push_back({.index = candidate.index,
+                        .x = pair.x,
+                        .y = pair.y,
+                        .coefficient = candidate.value,
+                        .p_value = candidate.p_value,
+                        .q_value = not_a_number});
     progress.poll_rarely(std::ssize(selected), std::ssize(candidates));
   }
   return selected;
@@ -44,8 +52,9 @@ std::vector<SelectedPair> locate(const PairSet<Memory>& pairs, const std::vector
 
 /// The candidates come by ascending index, and stay so.
 template <class Exec>
-std::vector<SelectedPair> describe(const Exec& exec, const PairSet<typename Exec::memory_space>& pairs,
-                                   std::vector<Candidate> candidates, const Policy& policy, Progress& progress) {
+std::vector<SelectedPair> describe(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs,
+                                   std::vector<Candidate> candidates) {
+  Progress& progress = call.progress;
   std::vector<SelectedPair> selected = locate(pairs, std::exchange(candidates, {}), progress);
   const Progress::Step step(progress, 0.2, 1.0);
   const bool passes_again = is_second_pass_faster<Exec>(pairs, selected);
@@ -53,7 +62,7 @@ std::vector<SelectedPair> describe(const Exec& exec, const PairSet<typename Exec
   const Request request{
       .with_details = true, .is_for_host = true, .state = {0, selected.size() * sizeof(SelectedPair)}};
   std::int64_t next = 0;
-  BlockLoop<Exec>(exec, computed, request, policy, progress).run_to_host([&](const Block& block) {
+  run_blocks_to_host(call, computed, call.plan(computed, request), [&](const Block& block) {
     for (; next < std::ssize(selected); ++next) {
       const std::int64_t place = (passes_again ? selected[next].index - pairs.first : next) - block.first;
       if (place >= block.size) break;

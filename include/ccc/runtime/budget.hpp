@@ -1,9 +1,26 @@
 // The bytes that a call may hold, and the refusal when its least need is more.
 #pragma once
 
+#include <ccc/runtime/host_memory.hpp>
 #include <ccc/runtime/kokkos.hpp>
+#include <ccc/types/errors.hpp>
+#include <ccc/types/policy.hpp>
 
 namespace ccc::detail {
+
+template <class Exec>
+std::size_t free_bytes() {
+  if constexpr (!on_host<Exec>) {
+    [[maybe_unused]] std::size_t free = 0;
+    [[maybe_unused]] std::size_t total = 0;
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (cudaMemGetInfo(&free, &total) == cudaSuccess) return free;
+#elif defined(KOKKOS_ENABLE_HIP)
+    if (hipMemGetInfo(&free, &total) == hipSuccess) return free;
+#endif
+  }
+  return free_host_bytes();
+}
 
 /// Bytes in the execution space's memory, and bytes on the host beside them.
 struct Footprint {
@@ -12,6 +29,11 @@ struct Footprint {
 
   Footprint operator+(const Footprint& other) const { return {space + other.space, host + other.host}; }
   Footprint operator*(std::int64_t count) const { return {space * count, host * count}; }
+};
+
+struct Room {
+  Footprint budget{};
+  Footprint spare{};  ///< Left for results that pile up.
 };
 
 /// On a CPU the two memories are one, and everything counts as the host's.

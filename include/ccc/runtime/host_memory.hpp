@@ -56,7 +56,7 @@ inline std::size_t host_limit() {
   return limit;
 }
 
-#ifdef _SC_AVPHYS_PAGES
+#ifdef _SC_PHYS_PAGES
 
 inline std::size_t bytes_of_pages(long pages) { return static_cast<std::size_t>(pages) * sysconf(_SC_PAGESIZE); }
 
@@ -65,9 +65,13 @@ inline std::size_t machine_bytes() {
   return bytes;
 }
 
-/// The page cache counts as used although it yields on demand, hence the floor.
+/// The page cache counts as used although it yields on demand, hence the floor. macOS tells no more than that.
 inline std::size_t free_machine_bytes() {
+#ifdef _SC_AVPHYS_PAGES
   return std::max(bytes_of_pages(sysconf(_SC_AVPHYS_PAGES)), machine_bytes() / 2);
+#else
+  return machine_bytes() / 2;
+#endif
 }
 
 /// What this process holds, less the pages of mapped files, which yield too.

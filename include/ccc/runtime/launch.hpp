@@ -1,7 +1,7 @@
 // Flat kernels. A work item is a long run of elements on a CPU, and a single one on a GPU.
 #pragma once
 
-#include <ccc/runtime/kokkos.hpp>
+#include <ccc/runtime/arithmetic.hpp>
 
 namespace ccc::detail {
 

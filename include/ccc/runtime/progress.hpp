@@ -1,7 +1,9 @@
 // Turns the nested steps of a call into one rising fraction for the caller's callback.
 #pragma once
 
-#include <ccc/runtime/kokkos.hpp>
+#include <ccc/runtime/arithmetic.hpp>
+#include <ccc/types/errors.hpp>
+#include <ccc/types/policy.hpp>
 
 #include <bit>
 #include <chrono>

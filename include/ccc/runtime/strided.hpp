@@ -1,7 +1,7 @@
 // A caller's View as a pointer and strides, so that kernels compile once for all layouts.
 #pragma once
 
-#include <ccc/runtime/kokkos.hpp>
+#include <ccc/runtime/arithmetic.hpp>
 
 #include <functional>
 #include <ranges>
@@ -31,8 +31,13 @@ struct Strided {
     }
   }
 
-  [[nodiscard]] std::int64_t size() const { return rows * columns; }
-  [[nodiscard]] bool is_flat() const { return column_stride == 1 && (rows == 1 || row_stride == columns); }
+  /// The columns [first, last) of one row.
+  [[nodiscard]] KOKKOS_FUNCTION Strided run(std::int64_t row, std::int64_t first, std::int64_t last) const {
+    return {.data = &(*this)(row, first), .rows = 1, .columns = last - first, .column_stride = column_stride};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t size() const { return rows * columns; }
+  [[nodiscard]] bool is_flat() const { return column_stride == 1 && (rows <= 1 || row_stride == columns); }
 };
 
 /// Views with gaps may interleave, so for them only a common start is sure to be shared.
@@ -46,26 +51,35 @@ bool share_memory(const Strided<A>& a, const Strided<B>& b) {
 
 /// A rank-1 View is one row.
 template <class T, class View>
-Strided<T> strided_as(const View& view) {
+KOKKOS_FUNCTION Strided<T> strided_as(const View& view) {
   const auto extent = [&](int axis) { return static_cast<std::int64_t>(view.extent(axis)); };
   const auto stride = [&](int axis) { return static_cast<std::int64_t>(view.stride(axis)); };
   if constexpr (unsigned{View::rank} == 1) {
-    return {view.data(), 1, extent(0), 0, stride(0)};
+    return {.data = view.data(), .rows = 1, .columns = extent(0), .column_stride = stride(0)};
   } else {
     static_assert(unsigned{View::rank} == 2, "ccc: the View must have rank 1 or 2");
-    return {view.data(), extent(0), extent(1), stride(0), stride(1)};
+    return {.data = view.data(),
+            .rows = extent(0),
+            .columns = extent(1),
+            .row_stride = stride(0),
+            .column_stride = stride(1)};
   }
 }
 
 template <class View>
-Strided<typename View::const_value_type> readable(const View& view) {
+KOKKOS_FUNCTION Strided<typename View::const_value_type> readable(const View& view) {
   return strided_as<typename View::const_value_type>(view);
 }
 
 template <class View>
-Strided<typename View::value_type> writable(const View& view) {
+KOKKOS_FUNCTION Strided<typename View::value_type> writable(const View& view) {
   static_assert(!std::is_const_v<typename View::value_type>, "ccc: an output View must not be const");
   return strided_as<typename View::value_type>(view);
+}
+
+template <class T>
+Strided<T> one_row(T* data, std::int64_t size) {
+  return {.data = data, .rows = 1, .columns = size};
 }
 
 /// One feature: a std::vector, std::span or std::array on the host, or a rank-1 View.

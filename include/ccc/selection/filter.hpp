@@ -1,7 +1,7 @@
 // Picks out of a block the few pairs that could still be selected.
 #pragma once
 
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 
 namespace ccc::detail {
 

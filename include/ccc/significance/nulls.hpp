@@ -2,15 +2,11 @@
 #pragma once
 
 #include <ccc/counting/dispatch.hpp>
+#include <ccc/significance/null_plan.hpp>
 #include <ccc/significance/patterns.hpp>
 #include <ccc/significance/permutation.hpp>
 
 namespace ccc::detail {
-
-/// Bytes for one pattern of a batch, with one copy and one order of its objects.
-inline std::int64_t shuffled_pattern_bytes(std::int64_t objects, std::int64_t cells, std::int64_t partitions) {
-  return pitch_for(objects) + 4 * objects + 4 * (cells + 2) + 8 * partitions + std::int64_t{sizeof(FeatureInfo)};
-}
 
 template <class Exec>
 class NullEvaluator {
@@ -91,9 +87,6 @@ class NullEvaluator {
       if (progress_.is_watched()) exec_.fence();
     }
   }
-
-  static constexpr std::int64_t sparsest_rectangle = 8;
-  static constexpr std::int64_t lookup_bytes_per_null = 4 * sparsest_rectangle;
 
  private:
   [[nodiscard]] std::int64_t pattern_bytes(const Pattern& pattern) const {

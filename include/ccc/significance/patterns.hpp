@@ -1,9 +1,9 @@
 // Size patterns: all that a feature contributes to its nulls.
 #pragma once
 
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 #include <ccc/features/drop_missing.hpp>
-#include <ccc/features/feature_set.hpp>
+#include <ccc/features/host_features.hpp>
 
 #include <functional>
 #include <string>
@@ -50,14 +50,12 @@ class PatternBook {
     const auto [entry, is_new] = numbers_.try_emplace(pattern, size());
     if (is_new) {
       patterns_.push_back(&entry->first);
-      bytes_ += entry_bytes(std::ssize(pattern));
     }
     return entry->second;
   }
 
   const Pattern& operator[](std::int32_t number) const { return *patterns_[number]; }
   [[nodiscard]] std::int32_t size() const { return static_cast<std::int32_t>(patterns_.size()); }
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] std::int32_t objects(std::int32_t number) const {
     return static_cast<std::int32_t>((*this)[number].back());
   }
@@ -66,39 +64,9 @@ class PatternBook {
     return a == b || (*this)[a] < (*this)[b] ? Null{a, b} : Null{b, a};
   }
 
-  static std::size_t entry_bytes(std::int64_t cells) { return 4 * cells + 112; }
-
  private:
   std::unordered_map<Pattern, std::int32_t> numbers_;
   std::vector<const Pattern*> patterns_;
-  std::size_t bytes_ = 0;
-};
-
-/// A feature set as the host sees it. Only pairs with gaps need the objects themselves.
-class HostFeatures {
- public:
-  template <class Exec, class Memory>
-  HostFeatures(const Exec& exec, const FeatureSet<Memory>& set, bool with_objects)
-      : starts_(mirror(exec, set.starts)), table_(set.table()) {
-    table_.infos = set.host_infos.data();
-    table_.starts = starts_.data();
-    table_.grid = set.grid->host.on_host();
-    if (!with_objects) return;
-    order_ = mirror(exec, set.order);
-    cell_of_ = mirror(exec, set.cell_of);
-    table_.order = order_.data();
-    table_.cell_of = cell_of_.data();
-  }
-
-  Feature operator[](std::int64_t feature) const { return table_[static_cast<std::int32_t>(feature)]; }
-  [[nodiscard]] Group group(std::int64_t feature) const { return table_.infos[feature].group; }
-  [[nodiscard]] std::int32_t objects() const { return table_.objects; }
-
- private:
-  Buffer<std::int32_t, Kokkos::HostSpace> starts_;
-  Buffer<std::uint32_t, Kokkos::HostSpace> order_;
-  Buffer<std::uint8_t, Kokkos::HostSpace> cell_of_;
-  FeatureTable table_;
 };
 
 /// Spells the two patterns of a pair, on the objects that both features have. Empties them if it is undefined.

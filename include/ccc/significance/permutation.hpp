@@ -1,8 +1,9 @@
 // The steps around a null: drawing its shuffles, and reading p-values off it.
 #pragma once
 
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 #include <ccc/math/random.hpp>
+#include <ccc/significance/p_value.hpp>
 
 namespace ccc::detail {
 
@@ -62,15 +63,6 @@ struct CountReaching {
     }
   }
 };
-
-KOKKOS_INLINE_FUNCTION double p_value_of(double reaching, std::int64_t permutations) {
-  return (1 + reaching) / static_cast<double>(permutations + 1);
-}
-
-/// The inverse of p_value_of.
-KOKKOS_INLINE_FUNCTION std::int64_t reaching_of(double p_value, std::int64_t permutations) {
-  return static_cast<std::int64_t>(rint(p_value * static_cast<double>(permutations + 1))) - 1;
-}
 
 struct ReachingToPValues {
   const double* observed;

@@ -1,33 +1,21 @@
 // P-values for a block of pairs: finds the nulls that it needs, evaluates those that are not cached, and counts.
 #pragma once
 
-#include <ccc/pipeline/plan.hpp>
 #include <ccc/runtime/sort.hpp>
+#include <ccc/significance/null_plan.hpp>
+#include <ccc/significance/nulls.hpp>
 
 #include <optional>
 
 namespace ccc::detail {
-
-/// The smallest rectangle of features around some consecutive pairs.
-template <class Memory>
-PairBatch<Memory> batch_of(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed) {
-  const FeatureSet<Memory>& x = *pairs.x;
-  const FeatureSet<Memory>& y = *pairs.y;
-  if (pairs.listed) return {x, y, {0, x.size()}, {0, y.size()}, {.last = range.size(), .listed = listed}};
-  const PairIndex front = pairs.at(range.first);
-  const PairIndex back = pairs.at(range.last - 1);
-  IndexRange columns{std::min(front.y, pairs.order.first_column(front.x + 1)), y.size()};
-  if (front.x == back.x) columns = {front.y, back.y + 1};
-  return {x, y, {front.x, back.x + 1}, columns, {pairs.order, range.first, range.last}};
-}
 
 template <class Exec>
 class Significance {
   using Memory = typename Exec::memory_space;
 
  public:
-  Significance(const Exec& exec, const PairSet<Memory>& pairs, const PermutationOptions& options, const Plan& plan,
-               Dispatcher<Exec>& dispatcher, Progress& progress)
+  Significance(const Exec& exec, const PairSet<Memory>& pairs, const PermutationOptions& options, const NullPlan& plan,
+               std::int64_t block_pairs, Dispatcher<Exec>& dispatcher, Progress& progress)
       : exec_(exec),
         pairs_(pairs),
         permutations_(options.permutations),
@@ -36,7 +24,7 @@ class Significance {
         evaluator_(exec, pairs.grid(), options.seed, plan.shuffle_bytes, dispatcher, progress),
         xs_(exec, *pairs.x, pairs.has_gaps()),
         ys_(pairs.x == pairs.y ? xs_ : HostFeatures(exec, *pairs.y, pairs.has_gaps())),
-        null_of_("ccc::p_values::null_of_pair", plan.block_pairs) {
+        null_of_("ccc::p_values::null_of_pair", block_pairs) {
     start_book();
   }
 
@@ -87,7 +75,7 @@ class Significance {
   /// Returns how many pairs from the front of `range` it assigned.
   std::int64_t assign_by_table(IndexRange range, Distinct<std::int64_t>& needed) {
     for (;; range.last = range.first + range.size() / 2) {
-      const auto batch = batch_of(pairs_, range, nullptr);
+      const auto batch = rectangle_of(pairs_, range, nullptr);
       Distinct<std::int32_t> rows;
       Distinct<std::int32_t> columns;
       std::vector<std::int32_t> words;
@@ -223,7 +211,7 @@ class Significance {
   Exec exec_;
   const PairSet<Memory>& pairs_;
   std::int64_t permutations_;
-  const Plan& plan_;
+  NullPlan plan_;
   Progress& progress_;
   NullEvaluator<Exec> evaluator_;
   HostFeatures xs_;

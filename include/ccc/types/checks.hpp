@@ -7,6 +7,12 @@
 #include <string_view>
 #include <type_traits>
 
+// Ranks, NaN and the last bit of every quotient all rest on IEEE arithmetic.
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || \
+    defined(__RECIPROCAL_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST)
+#error "ccc: fast math gives wrong coefficients. Add -fno-fast-math, or with icpx -fp-model=precise."
+#endif
+
 namespace ccc::detail {
 
 template <class Part>

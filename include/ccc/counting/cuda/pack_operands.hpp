@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ccc/counting/cuda/panel.hpp>
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 #include <ccc/runtime/launch.hpp>
 
 namespace ccc::detail::tensor {
@@ -126,27 +126,28 @@ struct MasksFromOrder {
 };
 
 template <class Exec>
-void pack(const Exec& exec, const PairJob& job, const Panel& panel, Side side) {
+void pack(const Exec& exec, const PairBatch& batch, const Panel& panel, Side side) {
   const std::uint64_t masked = panel.partitions.masked;
   const Operand operand =
       side == Side::rows
-          ? Operand{job.x, job.rows, panel.x_bits, panel.x_tile_fragments(), panel.first_row, panel.steps, masked, true}
-          : Operand{job.y,       job.columns, panel.y_bits, panel.y_tile_fragments(), panel.first_column,
-                    panel.steps, masked,      false};
+          ? Operand{batch.x,         batch.rows,  panel.x_bits, panel.x_tile_fragments(),
+                    panel.first_row, panel.steps, masked,       true}
+          : Operand{batch.y,     batch.columns, panel.y_bits, panel.y_tile_fragments(), panel.first_column,
+                    panel.steps, masked,        false};
   const std::int64_t tiles = side == Side::rows ? panel.row_tiles : panel.column_tiles;
   constexpr const char* label = "ccc::coefficients::pack_bits";
-  if (job.x.grid.cells <= CellWords::max_cells) {
+  if (batch.x.grid.cells <= CellWords::max_cells) {
     launch(label, exec, tiles * panel.steps * warp_lanes, MasksFromCells{operand});
   } else {
     fill(exec, operand.bits, tiles * operand.tile_fragments, Fragment{});
-    launch(label, exec, tiles * operand.tile_features() * job.x.objects, MasksFromOrder{operand});
+    launch(label, exec, tiles * operand.tile_features() * batch.x.objects, MasksFromOrder{operand});
   }
 }
 
 #else
 
 template <class Exec>
-void pack(const Exec&, const PairJob&, const Panel&, Side);
+void pack(const Exec&, const PairBatch&, const Panel&, Side);
 
 #endif
 

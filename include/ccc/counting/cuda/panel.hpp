@@ -49,7 +49,7 @@ struct Partitions {
   }
 };
 
-/// The operands for a panel of a job's rows and a panel of its columns.
+/// The operands for a panel of a batch's rows and a panel of its columns.
 struct Panel {
   Fragment* x_bits;  ///< By tile, partition, twin, step, cluster of the twin and lane.
   Fragment* y_bits;  ///< By tile, partition, step, twin and lane.
@@ -70,7 +70,7 @@ struct Panel {
   }
 };
 
-/// The largest panel of a job that fits `bytes`. It has no tiles if none does, or past this path's limits.
+/// The largest panel of a batch that fits `bytes`. It has no tiles if none does, or past this path's limits.
 inline Panel largest_panel(std::int64_t rows, std::int64_t columns, std::int64_t objects, std::span<const int> k_list,
                            std::int64_t bytes) {
   Panel panel{};

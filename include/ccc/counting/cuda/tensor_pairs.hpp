@@ -14,7 +14,7 @@ inline constexpr bool is_compiled_for = std::is_same_v<Exec, Kokkos::Cuda>;
 /// A team takes a small rectangle of tiles, whose warps share their masks in the cache.
 template <class Sweep>
 struct TensorPairs {
-  PairJob job;
+  PairBatch batch;
   Panel panel;
   std::int32_t row_teams;
 
@@ -24,7 +24,7 @@ struct TensorPairs {
     const std::int32_t column_tile =
         team.league_rank() / row_teams * Sweep::team_columns + team.team_rank() / Sweep::team_rows;
     if (row_tile >= panel.row_tiles || column_tile >= panel.column_tiles) return;
-    WarpTile tile(job, panel, row_tile, column_tile);
+    WarpTile tile(batch, panel, row_tile, column_tile);
     if (!tile.is_wanted()) return;
     Sweep::run(tile, panel);
     tile.store();
@@ -32,23 +32,23 @@ struct TensorPairs {
 };
 
 template <class Sweep, class Exec>
-void multiply_by(const Exec& exec, const PairJob& job, const Panel& panel) {
+void multiply_by(const Exec& exec, const PairBatch& batch, const Panel& panel) {
   constexpr int warps = Sweep::team_rows * Sweep::team_columns;
   using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warps * warp_lanes, Sweep::resident_warps / warps>>;
   const auto row_teams = static_cast<std::int32_t>(divide_up(panel.row_tiles, Sweep::team_rows));
   const auto teams = static_cast<int>(row_teams * divide_up(panel.column_tiles, Sweep::team_columns));
   Kokkos::parallel_for("ccc::coefficients::tensor", light_weight(Teams(exec, teams, warps, warp_lanes)),
-                       TensorPairs<Sweep>{job, panel, row_teams});
+                       TensorPairs<Sweep>{batch, panel, row_teams});
 }
 
 template <class Exec>
-void multiply(const Exec& exec, const PairJob& job, const Panel& panel) {
+void multiply(const Exec& exec, const PairBatch& batch, const Panel& panel) {
   switch (panel.partitions.listed == default_list ? panel.steps : 0) {
-    case 1: return multiply_by<DefaultSweep<1>>(exec, job, panel);
-    case 2: return multiply_by<DefaultSweep<2>>(exec, job, panel);
-    case 3: return multiply_by<DefaultSweep<3>>(exec, job, panel);
-    case 4: return multiply_by<DefaultSweep<4>>(exec, job, panel);
-    default: return multiply_by<GeneralSweep>(exec, job, panel);
+    case 1: return multiply_by<DefaultSweep<1>>(exec, batch, panel);
+    case 2: return multiply_by<DefaultSweep<2>>(exec, batch, panel);
+    case 3: return multiply_by<DefaultSweep<3>>(exec, batch, panel);
+    case 4: return multiply_by<DefaultSweep<4>>(exec, batch, panel);
+    default: return multiply_by<GeneralSweep>(exec, batch, panel);
   }
 }
 
@@ -69,7 +69,7 @@ template <class Exec>
 inline constexpr bool is_compiled_for = false;
 
 template <class Exec>
-void multiply(const Exec&, const PairJob&, const Panel&);
+void multiply(const Exec&, const PairBatch&, const Panel&);
 
 template <class Exec>
 int capability(const Exec&) {

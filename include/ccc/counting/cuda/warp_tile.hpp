@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ccc/counting/cuda/squares.hpp>
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
 
@@ -24,13 +24,13 @@ __device__ inline double quotient(const AriFraction& fraction) {
 
 class WarpTile {
  public:
-  __device__ WarpTile(const PairJob& job, const Panel& panel, std::int32_t row_tile, std::int32_t column_tile)
-      : job_(job),
+  __device__ WarpTile(const PairBatch& batch, const Panel& panel, std::int32_t row_tile, std::int32_t column_tile)
+      : batch_(batch),
         panel_(panel),
         row_tile_(row_tile),
         column_tile_(column_tile),
-        x_together_{job.x.together_of(x_of(0)), job.x.together_of(x_of(2))},
-        y_together_{job.y.together_of(y_of(0)), job.y.together_of(y_of(1))} {}
+        x_together_{batch.x.together_of(x_of(0)), batch.x.together_of(x_of(2))},
+        y_together_{batch.y.together_of(y_of(0)), batch.y.together_of(y_of(1))} {}
 
   __device__ bool is_wanted() const { return __any_sync(~0U, (slot(0) & slot(1) & slot(2) & slot(3)) != unwanted); }
 
@@ -48,13 +48,14 @@ class WarpTile {
       const std::int64_t* own = of + __popcll(partitions.listed & (Partitions::bit(k) - 1));
       return static_cast<double>(static_cast<std::uint32_t>(__ldg(own)));
     };
-    const std::int32_t objects = job_.x.objects;
-    const AriAgainst ari[2] = {{objects, together(x_together_[0], k_x)}, {objects, together(x_together_[1], k_x)}};
+    const std::int32_t objects = batch_.x.objects;
+    const double all = objects * (objects - 1) / 2;
+    const double in_x[2] = {together(x_together_[0], k_x), together(x_together_[1], k_x)};
     const double in_y[2] = {together(y_together_[0], k_y), together(y_together_[1], k_y)};
 #pragma unroll
     for (int pair = 0; pair < lane_pairs; ++pair) {
-      const auto twice_in_both = static_cast<double>(squares.of(pair, x_half, y_half) - objects);
-      best_[pair].offer(quotient(ari[pair / 2](twice_in_both, in_y[pair % 2])), k_x * 256 + k_y);
+      const auto in_both = static_cast<double>((squares.of(pair, x_half, y_half) - objects) / 2);
+      best_[pair].offer(quotient(ari_fraction(all, in_both, in_x[pair / 2], in_y[pair % 2])), k_x * 256 + k_y);
     }
   }
 
@@ -63,14 +64,15 @@ class WarpTile {
     for (int pair = 0; pair < lane_pairs; ++pair) {
       const std::int64_t place = slot(pair);
       const Best& best = best_[pair];
-      if (place != unwanted) job_.out.store(place, best.value, {job_.x.objects, best.k / 256, best.k % 256});
+      if (place != unwanted)
+        batch_.out.store(place, best.value, {.objects = batch_.x.objects, .k_x = best.k / 256, .k_y = best.k % 256});
     }
   }
 
  private:
   /// Of equal values the least k_x * 256 + k_y wins, in whatever order they come.
   struct Best {
-    double value = -2;  // below every ARI
+    double value = below_every_ari;
     std::int32_t k = 0;
 
     __device__ void offer(double other, std::int32_t other_k) {
@@ -87,14 +89,16 @@ class WarpTile {
   __device__ std::int32_t column(int pair) const {
     return panel_.first_column + column_tile_ * tile_columns + lane() % 4 * 2 + pair % 2;
   }
-  __device__ std::int32_t x_of(int pair) const { return job_.rows[smaller(row(pair), job_.rows.size - 1)]; }
-  __device__ std::int32_t y_of(int pair) const { return job_.columns[smaller(column(pair), job_.columns.size - 1)]; }
+  __device__ std::int32_t x_of(int pair) const { return batch_.rows[smaller(row(pair), batch_.rows.size - 1)]; }
+  __device__ std::int32_t y_of(int pair) const {
+    return batch_.columns[smaller(column(pair), batch_.columns.size - 1)];
+  }
   __device__ std::int64_t slot(int pair) const {
-    const bool exists = row(pair) < job_.rows.size && column(pair) < job_.columns.size;
-    return exists ? job_.slot(x_of(pair), y_of(pair)) : unwanted;
+    const bool exists = row(pair) < batch_.rows.size && column(pair) < batch_.columns.size;
+    return exists ? batch_.slot(x_of(pair), y_of(pair)) : unwanted;
   }
 
-  const PairJob& job_;
+  const PairBatch& batch_;
   const Panel& panel_;
   std::int32_t row_tile_;
   std::int32_t column_tile_;

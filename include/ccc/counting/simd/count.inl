@@ -13,7 +13,7 @@ CCC_SIMD_INLINE Vector* vectors_at(const TileTask& task, std::int64_t offset) {
 }
 
 CCC_SIMD_INLINE std::int32_t feature_of_lane(const TileTask& task, int lane) {
-  return task.job.columns[std::min(task.first_column + lane, task.job.columns.size - 1)];
+  return task.batch.columns[std::min(task.first_column + lane, task.batch.columns.size - 1)];
 }
 
 /// Writes the octets [first_octet, last_octet) of every code, from cell bytes that count from the first of them.
@@ -45,7 +45,7 @@ CCC_SIMD_FUNCTION void write_octets(const TileTask& task, const std::uint8_t* co
 
 /// For `count` objects from `first` on, which must be all of them where cells outgrow a byte.
 CCC_SIMD_FUNCTION void write_codes(const TileTask& task, std::int32_t first, std::int32_t count) {
-  const FeatureTable& table = task.job.y;
+  const FeatureTable& table = task.batch.y;
   const std::int64_t octets = task.layout.octets;
   const std::uint8_t* cells_by_byte[lanes];
   if (table.grid.cells <= max_byte_cells) {
@@ -73,7 +73,7 @@ CCC_SIMD_FUNCTION void write_codes(const TileTask& task, std::int32_t first, std
 /// Writes all that depends on the tile alone, unless the scratch holds it.
 CCC_SIMD_FUNCTION void pack_tile(const TileTask& task) {
   if (std::exchange(task.packed_column, task.first_column) == task.first_column) return;
-  const FeatureTable& table = task.job.y;
+  const FeatureTable& table = task.batch.y;
   const TileLayout& layout = task.layout;
   const std::int64_t columns = layout.columns();
   // Counting never writes the table's first row or column, nor its last row.

@@ -17,10 +17,11 @@ CCC_SIMD_INLINE void offer(LaneBests& bests, int lane, double ari, std::int64_t 
 
 CCC_SIMD_INLINE void offer_lanes(LaneBests& bests, const std::uint32_t* squares, std::int32_t objects,
                                  std::int64_t in_x, const double* in_y, std::int64_t candidate) {
-  const AriAgainst ari(objects, to_double(in_x));
+  const double all = to_double(choose_two(objects));
   for (int lane = 0; lane < lanes; ++lane) {
     // Through 32 bits, which every instruction set converts to double in vectors.
-    offer(bests, lane, ari(static_cast<std::int32_t>(squares[lane] - objects), in_y[lane]).value(), candidate);
+    const double in_both = static_cast<std::int32_t>(squares[lane] - objects) >> 1;
+    offer(bests, lane, ari_fraction(all, in_both, to_double(in_x), in_y[lane]).value(), candidate);
   }
 }
 
@@ -28,7 +29,7 @@ CCC_SIMD_INLINE void offer_lanes(LaneBests& bests, const std::uint64_t* squares,
                                  std::int64_t in_x, const std::int64_t* in_y, std::int64_t candidate) {
   for (int lane = 0; lane < lanes; ++lane) {
     const std::int64_t in_both = together_from_squares(static_cast<std::int64_t>(squares[lane]), objects);
-    offer(bests, lane, ari_fraction(objects, in_both, in_x, in_y[lane]).value(), candidate);
+    offer(bests, lane, ari(objects, in_both, in_x, in_y[lane]), candidate);
   }
 }
 
@@ -36,13 +37,13 @@ CCC_SIMD_INLINE void offer_lanes(LaneBests& bests, const std::uint64_t* squares,
 template <class Sum, class Together>
 CCC_SIMD_FUNCTION void finish_row(const TileTask& task, const Vector* table, std::int32_t x_feature,
                                   const OccupiedCells& cells, const std::int64_t* slots) {
-  const Output out = task.job.out;
-  const Feature x = task.job.x[x_feature];
-  const std::int64_t* x_together = task.job.x.together_of(x_feature);
+  const Output out = task.batch.out;
+  const Feature x = task.batch.x[x_feature];
+  const std::int64_t* x_together = task.batch.x.together_of(x_feature);
   const auto* y_together = reinterpret_cast<const Together*>(task.scratch + task.layout.together);
   auto* squares = reinterpret_cast<Sum*>(task.scratch + task.layout.squares);
   LaneBests bests{};
-  std::fill_n(bests.values, lanes, AriFraction{}.value());
+  std::fill_n(bests.values, lanes, below_every_ari);
   ClusterBounds bounds;
   for (std::int32_t x_partition = 0; x_partition < x.partitions; ++x_partition) {
     if (!bounds.move_to(cells, x.grid, x_partition)) continue;
@@ -55,8 +56,9 @@ CCC_SIMD_FUNCTION void finish_row(const TileTask& task, const Vector* table, std
   for (int lane = 0; lane < lanes; ++lane) {
     if (slots[lane] == unwanted) continue;
     const std::int64_t winner = bests.candidates[lane];
-    out.store(
-        slots[lane], bests.values[lane],
-        {x.present, x.grid.k(static_cast<std::int32_t>(winner >> 32)), x.grid.k(static_cast<std::int32_t>(winner))});
+    out.store(slots[lane], bests.values[lane],
+              {.objects = x.present,
+               .k_x = x.grid.k(static_cast<std::int32_t>(winner >> 32)),
+               .k_y = x.grid.k(static_cast<std::int32_t>(winner))});
   }
 }

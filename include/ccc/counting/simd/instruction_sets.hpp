@@ -4,7 +4,6 @@
 
 #include <ccc/counting/simd/table_rows.hpp>
 #include <ccc/counting/simd/tile.hpp>
-#include <ccc/policy.hpp>
 
 #include <cstring>
 #include <utility>
@@ -113,6 +112,11 @@ inline bool runs_here([[maybe_unused]] Counting counting) {
 #else
   return false;
 #endif
+}
+
+inline Counting widest() {
+  if (runs_here(Counting::avx512)) return Counting::avx512;
+  return runs_here(Counting::avx2) ? Counting::avx2 : Counting::simd128;
 }
 
 inline void compute_tile([[maybe_unused]] Counting counting, [[maybe_unused]] const TileTask& task) {

@@ -5,7 +5,7 @@
 class RowSlots {
  public:
   CCC_SIMD_TARGET explicit RowSlots(const TileTask& task)
-      : job_(task.job), used_lanes_(std::min(int{lanes}, task.job.columns.size - task.first_column)) {
+      : batch_(task.batch), used_lanes_(std::min(int{lanes}, task.batch.columns.size - task.first_column)) {
     for (int lane = 0; lane < lanes; ++lane) y_features_[lane] = feature_of_lane(task, lane);
     std::fill_n(slots_, lanes, unwanted);
   }
@@ -14,7 +14,7 @@ class RowSlots {
   CCC_SIMD_INLINE bool find(std::int32_t x_feature) {
     bool is_wanted = false;
     for (int lane = 0; lane < used_lanes_; ++lane) {
-      slots_[lane] = job_.slot(x_feature, y_features_[lane]);
+      slots_[lane] = batch_.slot(x_feature, y_features_[lane]);
       is_wanted |= slots_[lane] != unwanted;
     }
     return is_wanted;
@@ -23,27 +23,27 @@ class RowSlots {
   [[nodiscard]] const std::int64_t* data() const { return slots_; }
 
  private:
-  PairJob job_;
+  PairBatch batch_;
   int used_lanes_;
   std::int32_t y_features_[lanes];
   std::int64_t slots_[lanes];
 };
 
 CCC_SIMD_FUNCTION void compute_short_rows(const TileTask& task) {
-  const PairJob& job = task.job;
+  const PairBatch& batch = task.batch;
   RowSlots slots(task);
   for (std::int32_t row = task.first_row; row < task.last_row; ++row) {
-    if (!slots.find(job.rows[row])) continue;
+    if (!slots.find(batch.rows[row])) continue;
     pack_tile(task);
     // Rows come from far memory, and waiting for their orders cost a third of the counting.
-    const Feature next = job.x[job.rows[std::min(row + 1, task.last_row - 1)]];
+    const Feature next = batch.x[batch.rows[std::min(row + 1, task.last_row - 1)]];
     __builtin_prefetch(next.starts);
     __builtin_prefetch(next.starts + 16);
     for (std::int32_t i = 0; i < std::min(next.present, 2048); i += 16) __builtin_prefetch(next.order + i, 0, 2);
-    const Feature x = job.x[job.rows[row]];
+    const Feature x = batch.x[batch.rows[row]];
     const OccupiedCells cells(x);
     count_row(task, lists_of(x), cells);
-    finish_row<std::uint32_t, double>(task, vectors_at(task, task.layout.table), job.rows[row], cells, slots.data());
+    finish_row<std::uint32_t, double>(task, vectors_at(task, task.layout.table), batch.rows[row], cells, slots.data());
   }
 }
 
@@ -66,7 +66,7 @@ CCC_SIMD_FUNCTION void add_span(const TileTask& task, const OccupiedCells& cells
 }
 
 CCC_SIMD_FUNCTION void compute_long_rows(const TileTask& task) {
-  const PairJob& job = task.job;
+  const PairBatch& batch = task.batch;
   const TileLayout& layout = task.layout;
   const auto sums_of = [&](std::int64_t place) { return layout.sums + place * 2 * layout.table_bytes; };
   auto* listed = reinterpret_cast<std::uint32_t*>(task.scratch + layout.lists);
@@ -76,15 +76,15 @@ CCC_SIMD_FUNCTION void compute_long_rows(const TileTask& task) {
     std::int32_t band[simd_band_rows];
     int size = 0;
     for (; row < task.last_row && size < layout.band; ++row) {
-      if (slots.find(job.rows[row])) band[size++] = job.rows[row];
+      if (slots.find(batch.rows[row])) band[size++] = batch.rows[row];
     }
     if (size == 0) return;
     pack_tile(task);
-    for (std::int32_t first = 0, count = 0; first < job.x.objects; first += count) {
-      count = static_cast<std::int32_t>(std::min<std::int64_t>(layout.span_objects, job.x.objects - first));
+    for (std::int32_t first = 0, count = 0; first < batch.x.objects; first += count) {
+      count = static_cast<std::int32_t>(std::min<std::int64_t>(layout.span_objects, batch.x.objects - first));
       if (layout.spans > 1) write_codes(task, first, count);
       for (int place = 0; place < size; ++place) {
-        const Feature x = job.x[band[place]];
+        const Feature x = batch.x[band[place]];
         const OccupiedCells cells(x);
         const std::int32_t largest = cells.largest_cell();
         count_row(task, layout.spans > 1 ? span_lists.list(x, largest, first, count, listed) : lists_of(x), cells);
@@ -94,7 +94,7 @@ CCC_SIMD_FUNCTION void compute_long_rows(const TileTask& task) {
     for (int place = 0; place < size; ++place) {
       slots.find(band[place]);
       finish_row<std::uint64_t, std::int64_t>(task, vectors_at(task, sums_of(place)), band[place],
-                                              OccupiedCells(job.x[band[place]]), slots.data());
+                                              OccupiedCells(batch.x[band[place]]), slots.data());
     }
   }
 }

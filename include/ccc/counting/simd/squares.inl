@@ -68,7 +68,7 @@ CCC_SIMD_INLINE void add_squares(const ClusterRows& rows, const Grid grid, std::
 /// For one partition of x, by partition of y and lane.
 CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Vector* table, const ClusterBounds& x,
                                  std::uint32_t* sums) {
-  const FeatureTable& y = task.job.y;
+  const FeatureTable& y = task.batch.y;
   auto* squares = reinterpret_cast<Strip*>(sums);
   // The cells count too: a null of few objects may use k = 2..10 on the grid of a longer list.
   if (y.partitions == fixed_partitions && y.grid.k(fixed_partitions - 1) == FixedScratch::max_k &&
@@ -92,7 +92,7 @@ CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Vector* table, cons
 /// The same for 32-bit counts, where counting the objects outweighs it.
 CCC_SIMD_INLINE void sum_squares(const TileTask& task, const Vector* table, const ClusterBounds& x,
                                  std::uint64_t* sums) {
-  const FeatureTable& y = task.job.y;
+  const FeatureTable& y = task.batch.y;
   Vector* strips = vectors_at(task, task.layout.strips);
   const std::int64_t width = task.layout.columns() * 4;
   std::fill_n(sums, std::int64_t{lanes} * y.partitions, 0);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
-#include <ccc/policy.hpp>
 
 namespace ccc::detail::simd {
 

@@ -1,7 +1,7 @@
 // The scratch of the SIMD path. A tile is one vector's worth of y features: one byte, or lane, for each.
 #pragma once
 
-#include <ccc/counting/pair_job.hpp>
+#include <ccc/counting/pair_batch.hpp>
 
 namespace ccc::detail::simd {
 
@@ -98,7 +98,7 @@ class SpanLists {
 
 /// Computes the rows [first_row, last_row) against the tile that begins at `first_column`.
 struct TileTask {
-  const PairJob& job;
+  const PairBatch& batch;
   const TileLayout& layout;
   char* scratch;
   std::int32_t first_column;

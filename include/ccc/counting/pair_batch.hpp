@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
-#include <ccc/pair_index.hpp>
+#include <ccc/math/pair_order.hpp>
 
 namespace ccc::detail {
 
@@ -86,7 +86,7 @@ struct PairItem {
 };
 
 /// The wanted pairs between one group of x and one group of y.
-struct PairJob {
+struct PairBatch {
   FeatureTable x;
   FeatureTable y;
   FeatureList rows;

@@ -1,0 +1,33 @@
+# What depends on the compiler and the Kokkos of whoever builds: this project, or a consumer of the installed package.
+
+# These compilers trade exact arithmetic for speed unless they are told otherwise. The flag is not exported,
+# since a consumer may have another compiler.
+function(ccc_ask_for_precise_arithmetic target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "^Intel")
+    target_compile_options(${target} INTERFACE $<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-fp-model=precise>>)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
+    target_compile_options(${target} INTERFACE $<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-Kieee>>)
+  endif()
+endfunction()
+
+# ccc::compiled is built only if something links it. It has an object file for each header that names functions in
+# CCC_COMPILED, so a program links only those of the calls that it makes.
+function(ccc_add_compiled include_dir)
+  add_library(ccc_compiled STATIC EXCLUDE_FROM_ALL)
+  add_library(ccc::compiled ALIAS ccc_compiled)
+  target_link_libraries(ccc_compiled PUBLIC ccc::ccc)
+  target_compile_definitions(ccc_compiled PUBLIC CCC_USE_COMPILED)
+  set_target_properties(ccc_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF)
+  file(GLOB_RECURSE headers RELATIVE ${include_dir} ${include_dir}/ccc/*.hpp)
+  foreach(header IN LISTS headers)
+    file(STRINGS ${include_dir}/${header} lines REGEX "^CCC_COMPILED")
+    string(REGEX MATCHALL "[a-z_]+\\)" names "${lines}")
+    if(names)
+      list(TRANSFORM names REPLACE "(.+)" "CCC_INSTANCES(, \\1")
+      list(JOIN names ";\n" instances)
+      string(REGEX REPLACE "hpp$" cpp source ${CMAKE_CURRENT_BINARY_DIR}/compiled/${header})
+      file(CONFIGURE OUTPUT ${source} CONTENT "#include <@header@>\n\nnamespace ccc::detail {\n@instances@;\n}\n")
+      target_sources(ccc_compiled PRIVATE ${source})
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,67 @@
+// The tensor-core path: panels of cluster masks, multiplied and squared in one kernel.
+#pragma once
+
+#include <ccc/counting/cuda/tensor_pairs.hpp>
+#include <ccc/counting/path.hpp>
+
+namespace ccc::detail {
+
+template <class Exec>
+class TensorPath {
+ public:
+  static constexpr Counting counting = Counting::tensor;
+  static constexpr Scratch scratch = Scratch::automatic;
+
+  TensorPath(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes)
+      : exec_(exec),
+        traits_(traits),
+        panel_(tensor::largest_panel(traits.rows, traits.columns, traits.objects, traits.k, most_bytes)) {}
+
+  [[nodiscard]] bool applies() const {
+    return tensor::capability(exec_) >= 80 && traits_.is_regular && !traits_.is_listed && panel_.row_tiles > 0 &&
+           panel_.column_tiles > 0;
+  }
+
+  /// A small panel leaves most of the device idle.
+  [[nodiscard]] double nanoseconds() const {
+    const double steps = panel_.steps;
+    const double twins = panel_.partitions.twins;
+    const double busy =
+        twins * twins * (tensor_twin_nanoseconds + tensor_step_nanoseconds * steps * (1 + steps / tensor_cached_steps));
+    const auto tiles = static_cast<double>(all_row_tiles() * all_column_tiles());
+    return busy * std::max(1.0, tensor_tiles_to_fill / panel_.row_tiles / panel_.column_tiles) * tiles *
+           tensor::tile_rows * tensor::tile_columns;
+  }
+
+  [[nodiscard]] std::int64_t workspace_bytes() const { return panel_.bytes(); }
+
+  void run(const PairBatch& batch, char* workspace, Progress& progress) const {
+    tensor::Panel panel = panel_;
+    panel.x_bits = reinterpret_cast<tensor::Fragment*>(workspace);
+    panel.y_bits = panel.x_bits + panel_.row_tiles * panel.x_tile_fragments();
+    for (std::int64_t row_tile = 0; row_tile < all_row_tiles(); row_tile += panel_.row_tiles) {
+      panel.first_row = static_cast<std::int32_t>(row_tile * tensor::tile_rows);
+      panel.row_tiles = static_cast<std::int32_t>(std::min<std::int64_t>(panel_.row_tiles, all_row_tiles() - row_tile));
+      tensor::pack(exec_, batch, panel, tensor::Side::rows);
+      for (std::int64_t column_tile = 0; column_tile < all_column_tiles(); column_tile += panel_.column_tiles) {
+        if (progress.is_watched() && row_tile + column_tile > 0) exec_.fence();
+        progress.poll(row_tile, all_row_tiles());
+        panel.first_column = static_cast<std::int32_t>(column_tile * tensor::tile_columns);
+        panel.column_tiles =
+            static_cast<std::int32_t>(std::min<std::int64_t>(panel_.column_tiles, all_column_tiles() - column_tile));
+        tensor::pack(exec_, batch, panel, tensor::Side::columns);
+        tensor::multiply(exec_, batch, panel);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] std::int64_t all_row_tiles() const { return divide_up(traits_.rows, tensor::tile_rows); }
+  [[nodiscard]] std::int64_t all_column_tiles() const { return divide_up(traits_.columns, tensor::tile_columns); }
+
+  Exec exec_;
+  PairTraits traits_;
+  tensor::Panel panel_;
+};
+
+}  // namespace ccc::detail

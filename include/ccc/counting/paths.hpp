@@ -1,0 +1,90 @@
+// The lists of counting paths, and the choice of the cheapest. Run-time sizes become template arguments here alone.
+#pragma once
+
+#include <ccc/counting/availability.hpp>
+#include <ccc/counting/cuda/path.hpp>
+#include <ccc/counting/portable/fixed_grid_pairs.hpp>
+#include <ccc/counting/portable/general_pairs.hpp>
+#include <ccc/counting/simd/path.hpp>
+#include <ccc/counting/workbench.hpp>
+#include <ccc/runtime/compiled.hpp>
+
+#include <tuple>
+
+namespace ccc::detail {
+
+template <class Exec, CountingPath<Exec>... Paths>
+class PathList {
+ public:
+  static void run(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
+    const std::tuple<Paths...> paths{Paths(bench.exec, traits, bench.most_bytes)...};
+    const Rank ranks[] = {rank_of(std::get<Paths>(paths), bench)...};
+    const std::ptrdiff_t cheapest = std::min_element(std::begin(ranks), std::end(ranks)) - ranks;
+    std::ptrdiff_t index = 0;
+    const auto run_if_cheapest = [&](const auto& path) {
+      if (index++ == cheapest) path.run(batch, bench.workspace(path.workspace_bytes()), bench.progress);
+    };
+    (run_if_cheapest(std::get<Paths>(paths)), ...);
+  }
+
+ private:
+  enum class Standing { forced, allowed, ruled_out };
+  using Rank = std::pair<Standing, double>;
+
+  template <class Path>
+  static Rank rank_of(const Path& path, const Workbench<Exec>& bench) {
+    if (!path.applies()) return {Standing::ruled_out, 0};
+    const Policy& policy = bench.policy;
+    const bool is_scratch_open = policy.scratch == Scratch::automatic;
+    bool is_allowed = is_scratch_open || policy.scratch == Path::scratch;
+    if constexpr (Path::counting != Counting::portable) {
+      if (policy.counting == Path::counting) return {Standing::forced, path.nanoseconds()};
+      is_allowed =
+          is_scratch_open && policy.counting == Counting::automatic && is_taken_unasked(bench.exec, Path::counting);
+    }
+    return {is_allowed ? Standing::allowed : Standing::ruled_out, path.nanoseconds()};
+  }
+};
+
+template <class Exec, class... Faster>
+using PortablePathsAnd = PathList<Exec, FixedGridPath<Exec, FixedScratch>, GeneralPath<Exec, WidestScratch>,
+                                  GeneralPath<Exec, GlobalScratch>, Faster...>;
+
+template <class Exec>
+void count_on_any_path(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
+  if constexpr (on_host<Exec>) {
+    PortablePathsAnd<Exec, SimdPath<Exec, Counting::avx512>, SimdPath<Exec, Counting::avx2>,
+                     SimdPath<Exec, Counting::simd128>>::run(bench, batch, traits);
+  } else if constexpr (tensor::is_compiled_for<Exec>) {
+    PortablePathsAnd<Exec, TensorPath<Exec>>::run(bench, batch, traits);
+  } else {
+    PortablePathsAnd<Exec>::run(bench, batch, traits);
+  }
+}
+CCC_COMPILED(count_on_any_path);
+
+template <class Exec, class Tag>
+void count_with_scratch(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
+  if constexpr (has_fixed_grid<Tag>) {
+    PathList<Exec, FixedGridPath<Exec, Tag>, GeneralPath<Exec, Tag>>::run(bench, batch, traits);
+  } else {
+    PathList<Exec, GeneralPath<Exec, Tag>>::run(bench, batch, traits);
+  }
+}
+
+/// The method for a policy, which may take any path, or for a scratch tag, which compiles its own alone.
+template <class Exec, PolicyOrTag Given>
+Method<Exec> method_for(const Exec& exec, const Given& given) {
+  Method<Exec> method{.policy = as_policy(given)};
+  if constexpr (is_scratch_tag<Given>) {
+    method.count = count_with_scratch<Exec, Given>;
+    if constexpr (Given::is_local) method.local = {.max_k = Given::max_k, .cells = Given::cells};
+  } else {
+    require(has_path(exec, method.policy.counting), "the counting path ", name(method.policy.counting),
+            " is not available on ", Exec::name(), " on this machine");
+    method.count = count_on_any_path<Exec>;
+  }
+  return method;
+}
+
+}  // namespace ccc::detail

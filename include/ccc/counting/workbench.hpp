@@ -1,0 +1,40 @@
+// What a call counts with: its policy, the kernels that it has compiled, and their workspace.
+#pragma once
+
+#include <ccc/counting/path.hpp>
+#include <ccc/runtime/buffer.hpp>
+
+namespace ccc::detail {
+
+template <class Exec>
+struct Workbench {
+  Exec exec;
+  const Policy& policy;
+  std::int64_t most_bytes;
+  Progress& progress;
+  Buffer<char, typename Exec::memory_space> held{};
+
+  /// Its contents do not last from one batch to the next.
+  char* workspace(std::int64_t bytes) {
+    if (bytes > held.size()) {
+      exec.fence();
+      held.reserve("ccc::workspace", bytes);
+    }
+    return held.data();
+  }
+};
+
+struct LocalLimits {
+  int max_k = WidestScratch::max_k;
+  int cells = WidestScratch::cells;
+};
+
+/// Kernels come as a pointer, so that everything above them compiles once for all policies and tags.
+template <class Exec>
+struct Method {
+  Policy policy;
+  void (*count)(Workbench<Exec>&, const PairBatch&, const PairTraits&) = nullptr;
+  LocalLimits local{};
+};
+
+}  // namespace ccc::detail

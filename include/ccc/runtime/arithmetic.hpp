@@ -1,0 +1,60 @@
+// Small helpers for kernels, which Kokkos 3.4 lacks.
+#pragma once
+
+#include <ccc/runtime/kokkos.hpp>
+
+#include <cstring>
+#include <limits>
+
+namespace ccc::detail {
+
+template <class T>
+KOKKOS_INLINE_FUNCTION constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KOKKOS_INLINE_FUNCTION constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+KOKKOS_INLINE_FUNCTION constexpr bool is_nan(T value) {
+  return value != value;  // NOLINT(misc-redundant-expression)
+}
+
+KOKKOS_INLINE_FUNCTION constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+KOKKOS_INLINE_FUNCTION constexpr std::int64_t choose_two(std::int64_t count) { return count * (count - 1) / 2; }
+
+KOKKOS_INLINE_FUNCTION std::uint64_t bits_of(double value) {
+  std::uint64_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+/// The first index in [low, high) at which `holds` does, or `high`. It must hold from there on.
+template <class Index, class Predicate>
+KOKKOS_INLINE_FUNCTION Index first_where(Index low, Index high, const Predicate& holds) {
+  Index length = high - low;
+  if (length <= 0) return low;
+  while (length > 1) {
+    const Index half = length / 2;
+    low += holds(low + half - 1) ? 0 : half;
+    length -= half;
+  }
+  return holds(low) ? low : low + 1;
+}
+
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+inline constexpr std::int64_t no_index = std::numeric_limits<std::int64_t>::max();
+
+struct IndexRange {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t size() const { return last - first; }
+};
+
+}  // namespace ccc::detail

@@ -1,0 +1,42 @@
+// A job before it has data, and the memory that it will need.
+#pragma once
+
+#include <ccc/types/selection.hpp>
+
+#include <cstddef>
+
+namespace ccc {
+
+/// A job by its shape: partitioning, and then one call over all its pairs.
+struct Job {
+  std::int64_t features = 0;
+  std::int64_t objects = 0;
+  std::optional<std::int64_t> against{};  ///< The features of a second set.
+  ClusterCounts k{};
+  std::int64_t categories = 0;  ///< Of the widest categorical feature.
+  bool has_missing = false;
+  std::optional<Selection> selection{};  ///< For `select`. Otherwise results go to host memory or to a sink.
+  std::int64_t permutations = 0;         ///< Without a selection, which has its own.
+  bool is_float = false;
+  bool with_details = false;
+};
+
+/// On a CPU `device` is 0.
+struct MemoryBytes {
+  std::size_t device = 0;
+  std::size_t host = 0;
+};
+
+/// Upper bounds, without the caller's own Views and the runtime's fixed cost.
+struct MemoryNeed {
+  MemoryBytes features;      ///< Held throughout.
+  MemoryBytes partitioning;  ///< Freed before the rest is allocated.
+  MemoryBytes blocks;
+  MemoryBytes counting;
+  MemoryBytes nulls;
+  MemoryBytes selection;  ///< Without pairs whose number depends on the data: those past `min` or `fdr`.
+  MemoryBytes peak;       ///< Under the policy's budget.
+  MemoryBytes least;      ///< The smallest budget under which the job runs.
+};
+
+}  // namespace ccc
