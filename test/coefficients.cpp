@@ -177,3 +177,10 @@ TEST_ON_SPACES("outputs of any layout, in float or double, on the space or on th
   for (int i = 0; i < 36; ++i)
     CHECK((columns(i, 0) == 0 && same_bits(columns(i, 1), condensed[i]) && columns(i, 2) == 0));
 }
+
+TEST_ON_SPACES("two categoricals are undefined where no listed k is below their complete objects") {
+  const Column gapped = labelled(10, [](int i) { return i < 4 ? i % 2 : missing; });
+  CHECK(std::isnan(compute<Exec>(ccc::all_pairs(features_of<Exec>({gapped, gapped}, {4, 5})), {}, {9}).p_values[0]));
+  CHECK(std::isnan(compute<Exec>(ccc::all_pairs(features_of<Exec>({gapped, gapped}, {4, 5}))).values[0]));
+  CHECK(compute<Exec>(ccc::all_pairs(features_of<Exec>({gapped, gapped}, {3, 5}))).values[0] == 1);
+}

@@ -30,7 +30,7 @@ struct Partition {
 std::vector<Partition> partitions_of(const Column& column, std::vector<int> k_list) {
   const int n = static_cast<int>(column.values.size());
   const int distinct = static_cast<int>(std::set(column.values.begin(), column.values.end()).size());
-  if (n < 3) return {};
+  if (n < 3 || (!k_list.empty() && *std::min_element(k_list.begin(), k_list.end()) >= n)) return {};
   if (column.is_categorical) return {{distinct, Labels(column.values.begin(), column.values.end())}};
   if (distinct == 1) return {};
   if (k_list.empty()) {

@@ -11,7 +11,7 @@ Doubles documented_null(Column fixed, Column shuffled, const ccc::PermutationOpt
   Doubles null;
   for (std::uint32_t permutation = 0; permutation < options.permutations; ++permutation) {
     std::vector<std::uint32_t> order(objects);
-    ccc::detail::shuffle(options.seed, permutation, objects, order.data());
+    ccc::detail::Shuffle(options.seed, permutation).grow(objects, order.data());
     Column moved = shuffled;
     for (std::uint32_t i = 0; i < objects; ++i) moved.values[order[i]] = shuffled.values[i];
     null.push_back(oracle::coefficient(fixed, moved, k_list).value);

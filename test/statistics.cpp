@@ -30,7 +30,7 @@ TEST_CASE("every order of five objects is drawn equally often") {
   std::map<std::array<std::uint32_t, 5>, int> seen;
   for (std::uint32_t permutation = 0; permutation < 120'000; ++permutation) {
     std::array<std::uint32_t, 5> order{};
-    ccc::detail::shuffle(0, permutation, 5, order.data());
+    ccc::detail::Shuffle(0, permutation).grow(5, order.data());
     ++seen[order];
   }
   double chi_square = 0;

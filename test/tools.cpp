@@ -29,16 +29,22 @@ TEST_ON_SPACES("each policy and size reaches the kernel that it names") {
     const auto pairs = ccc::all_pairs(features_of<Exec>(columns, k_list));
     const ToolLog log;
     compute<Exec>(pairs, policy);
-    std::string names;
+    std::set<std::string> names;
     for (const std::string& label : log.kernels) {
-      if (label.starts_with("ccc::coefficients::") && !label.ends_with("pack_bits")) names += label.substr(19);
+      if (label.starts_with("ccc::coefficients::") && !label.ends_with("pack_bits") && !label.ends_with("_masks"))
+        names.insert(label.substr(19));
     }
-    return names;
+    return std::accumulate(names.begin(), names.end(), std::string());
   };
-  const Columns columns = Generator(34).numeric_mix(100, 100);
+  Generator random(34);
+  Columns many;
+  Columns tied;
+  while (many.size() < 700) many.push_back(random.uniform(100));
+  while (tied.size() < 700) tied.push_back(random.tied(2000, 2));
+  const Columns columns(many.begin(), many.begin() + 100);
   const ccc::Policy portable{.counting = ccc::Counting::portable};
   const ccc::Counting usual = ccc::default_counting(Exec{});
-  const Columns many = Generator(35).numeric_mix(700, 100);
+  CHECK(kernels_for(tied, {}, portable) == "masks");
   CHECK(kernels_for(many, {}, {}) == (usual == ccc::Counting::portable ? "local_10" : std::string(ccc::name(usual))));
   if (usual == ccc::Counting::tensor) {
     CHECK(kernels_for(many, k_up_to(17), {}) == "tensor");
@@ -69,7 +75,7 @@ TEST_ON_SPACES("launches do not grow with the pairs") {
     compute<Exec>(pairs, {}, {100});
     return log.kernels.size();
   };
-  CHECK(launches(1000) == launches(10));
+  CHECK(launches(10'000) == launches(1000));
 }
 
 #if KOKKOS_VERSION >= 40000  // earlier ones make no second instance of a host space

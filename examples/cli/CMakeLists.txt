@@ -16,17 +16,25 @@ if(CCC_WITH_MPI)
   find_package(MPI QUIET COMPONENTS C)
 endif()
 
-add_library(ccc_reader STATIC input/bytes.cpp input/cells.cpp input/delimited.cpp input/layout.cpp input/lists.cpp
-                              input/npy.cpp input/plain_row.cpp input/records.cpp input/sheet.cpp input/source.cpp
-                              input/table.cpp)
-target_compile_features(ccc_reader PUBLIC cxx_std_20)
-target_include_directories(ccc_reader PUBLIC .)
-target_link_libraries(ccc_reader PUBLIC FastFloat::fast_float ZLIB::ZLIB PRIVATE Iconv::Iconv)
+if(NOT TARGET ccc_engine)
+  add_subdirectory(../engine engine)
+endif()
 
-add_executable(ccc_cli main.cpp arguments.cpp cluster.cpp commands.cpp inputs.cpp output/correlations.cpp
-                       output/file.cpp output/format.cpp output/progress_bar.cpp)
+add_library(ccc_reader STATIC input/bytes.cpp input/cells.cpp input/delimited.cpp input/known_names.cpp input/layout.cpp
+                              input/matrix_market.cpp input/npy.cpp input/object_list.cpp input/pair_list.cpp
+                              input/plain_row.cpp input/reading.cpp input/records.cpp input/sheet.cpp input/source.cpp
+                              input/table.cpp input/table_maker.cpp)
+target_include_directories(ccc_reader PUBLIC .)
+target_link_libraries(ccc_reader PUBLIC ccc_engine_types FastFloat::fast_float ZLIB::ZLIB PRIVATE Iconv::Iconv)
+
+add_executable(ccc_cli main.cpp annotations.cpp arguments.cpp cluster.cpp commands.cpp inputs.cpp join.cpp
+                       matrix_command.cpp pairs_command.cpp run.cpp tables.cpp output/file.cpp output/format.cpp
+                       output/progress_bar.cpp)
 set_target_properties(ccc_cli PROPERTIES OUTPUT_NAME ccc)
-target_link_libraries(ccc_cli PRIVATE ccc_reader ccc::compiled CLI11::CLI11)
+# The standard headers are then read a few times. CLI11's are large, and serve one file.
+set_target_properties(ccc_cli ccc_reader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(ccc_cli PRIVATE ccc_reader ccc_engine CLI11::CLI11)
 if(CCC_WITH_MPI AND MPI_C_FOUND)
   target_link_libraries(ccc_cli PRIVATE MPI::MPI_C)
   target_compile_definitions(ccc_cli PRIVATE CCC_HAS_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

@@ -1,7 +1,9 @@
 // The command line, parsed and checked.
 #pragma once
 
-#include "input/table.hpp"
+#include "input/table_maker.hpp"
+
+#include <engine/job.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -14,33 +16,35 @@ struct Arguments {
   Command command = Command::info;
   std::string table;
   std::string against;
+  std::string annotations;
   std::string pair_list;
   std::string object_list;
   std::string output;
 
   std::optional<Orientation> orientation;
+  std::string ids;
+  std::vector<std::string> missing_values;
   Kinds kinds;
-  std::optional<int> largest_k;
-  std::vector<int> k_list;
   std::optional<std::int64_t> most_variable;
+  std::vector<std::string> against_features;
+  std::vector<std::string> by;
+  std::map<std::string, std::vector<std::string>> where;
+  bool skips_self = false;
   bool rejects_missing = false;
-
-  std::optional<std::int64_t> top;
-  std::optional<std::int64_t> neighbors;
-  std::optional<double> min;
-  std::optional<double> fdr;
-  std::optional<std::int64_t> permutations;
-  std::uint64_t seed = 0;
-  bool with_pearson = false;
-  bool with_spearman = false;
+  engine::Job job;  ///< Still without its data.
   bool is_float32 = false;
 
   std::optional<int> threads;
   std::optional<std::size_t> memory;
   bool is_quiet = false;
 
-  [[nodiscard]] bool selects() const { return top || neighbors || min || fdr; }
+  [[nodiscard]] std::vector<std::string> input_paths() const {
+    return {table, against, annotations, pair_list, object_list};
+  }
 };
+
+/// An option of the engine's as a flag.
+std::string spell_flag(std::string option, const std::string& value);
 
 /// Returns nothing once it has printed help or the version, which it does only if `may_print`.
 std::optional<Arguments> parse_arguments(int argc, char** argv, bool may_print);

@@ -7,12 +7,13 @@
 namespace cli {
 namespace {
 
-/// The ranks that a launcher has started, or 0 without one.
+/// The ranks that a launcher has started at least, or 0 without one.
 int launched_ranks() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
     if (const char* value = std::getenv(name)) return std::atoi(value);
   }
-  return std::getenv("PMIX_RANK") != nullptr ? 1 : 0;
+  const char* rank = std::getenv("PMIX_RANK");
+  return rank == nullptr ? 0 : std::atoi(rank) + 1;
 }
 
 }  // namespace
@@ -32,7 +33,7 @@ namespace {
 constexpr int failure_tag = 1;
 constexpr int output_tag = 2;
 constexpr int gather_tag = 3;
-constexpr int chunk_bytes = 1 << 22;
+constexpr int message_bytes = 1 << 22;
 
 int exit_status(const std::exception_ptr& error) {
   try {
@@ -58,10 +59,10 @@ std::fstream open_spool() {
 }
 
 void send_spool(std::fstream& spool) {
-  std::string chunk(chunk_bytes, '\0');
+  std::string chunk(message_bytes, '\0');
   spool.seekg(0);
   do {
-    spool.read(chunk.data(), chunk_bytes);
+    spool.read(chunk.data(), message_bytes);
     MPI_Ssend(chunk.data(), static_cast<int>(spool.gcount()), MPI_BYTE, 0, output_tag, MPI_COMM_WORLD);
   } while (spool.gcount() > 0);
   if (spool.bad()) throw DataError("cannot read a temporary file back");
@@ -69,12 +70,12 @@ void send_spool(std::fstream& spool) {
 
 /// Keeps receiving after a failed write, since the senders would wait for ever.
 void receive_spools(int ranks, const Writer& write) {
-  std::string chunk(chunk_bytes, '\0');
+  std::string chunk(message_bytes, '\0');
   std::exception_ptr error;
   for (int sender = 1; sender < ranks;) {
     MPI_Status status;
     int count = 0;
-    MPI_Recv(chunk.data(), chunk_bytes, MPI_BYTE, sender, output_tag, MPI_COMM_WORLD, &status);
+    MPI_Recv(chunk.data(), message_bytes, MPI_BYTE, sender, output_tag, MPI_COMM_WORLD, &status);
     MPI_Get_count(&status, MPI_BYTE, &count);
     if (count == 0) ++sender;
     try {
@@ -97,6 +98,16 @@ Cluster::Cluster(int& argc, char**& argv) : is_started_(launched_ranks() > 0) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  if (size_ < launched_ranks()) {
+    MPI_Finalize();
+    throw UsageError(
+        "the launcher belongs to another MPI than this ccc was built with, so every rank would do the "
+        "whole job. Use that MPI's own mpirun");
+  }
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_size(machine, &ranks_here_);
+  MPI_Comm_free(&machine);
 }
 
 Cluster::~Cluster() {
@@ -136,16 +147,16 @@ void Cluster::together(const std::function<void()>& work) const {
 }
 
 void Cluster::broadcast(void* data, std::size_t bytes, int root) const {
-  for (std::size_t done = 0; size_ > 1 && done < bytes; done += chunk_bytes) {
-    MPI_Bcast(static_cast<char*>(data) + done, static_cast<int>(std::min<std::size_t>(chunk_bytes, bytes - done)),
+  for (std::size_t done = 0; size_ > 1 && done < bytes; done += message_bytes) {
+    MPI_Bcast(static_cast<char*>(data) + done, static_cast<int>(std::min<std::size_t>(message_bytes, bytes - done)),
               MPI_BYTE, root, MPI_COMM_WORLD);
   }
 }
 
 void Cluster::pass_to_first(void* data, std::size_t bytes, int sender) const {
-  for (std::size_t done = 0; done < bytes; done += chunk_bytes) {
+  for (std::size_t done = 0; done < bytes; done += message_bytes) {
     char* chunk = static_cast<char*>(data) + done;
-    const int count = static_cast<int>(std::min<std::size_t>(chunk_bytes, bytes - done));
+    const int count = static_cast<int>(std::min<std::size_t>(message_bytes, bytes - done));
     if (rank_ == sender) MPI_Send(chunk, count, MPI_BYTE, 0, gather_tag, MPI_COMM_WORLD);
     if (rank_ == 0) MPI_Recv(chunk, count, MPI_BYTE, sender, gather_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }

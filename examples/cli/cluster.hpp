@@ -21,6 +21,8 @@ class Cluster {
   static bool has_mpi();
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
+  /// On this machine, or 0 without a launcher.
+  [[nodiscard]] int ranks_here() const { return ranks_here_; }
 
   /// Runs each rank's own `work`. If any fails, one rethrows and the others throw QuietExit.
   /// Every step that can fail goes through here, so that no rank waits for one that has left.
@@ -73,7 +75,8 @@ class Cluster {
 
   int rank_ = 0;
   int size_ = 1;
-  bool is_started_ = false;
+  int ranks_here_ = 0;
+  [[maybe_unused]] bool is_started_ = false;
 };
 
 }  // namespace cli

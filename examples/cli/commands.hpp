@@ -1,4 +1,4 @@
-// The commands. This is the one part of the program that uses the library.
+// The commands. Each runs on every rank.
 #pragma once
 
 #include "arguments.hpp"
@@ -6,6 +6,10 @@
 
 namespace cli {
 
+/// Starts the engine for one of the others.
 void run_command(const Arguments& arguments, const Cluster& cluster);
+
+void run_pairs(const Arguments& arguments, const Cluster& cluster);
+void run_matrix(const Arguments& arguments, const Cluster& cluster);
 
 }  // namespace cli

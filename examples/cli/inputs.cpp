@@ -1,84 +1,19 @@
 #include "inputs.hpp"
 
+#include "annotations.hpp"
+#include "join.hpp"
+#include "tables.hpp"
+
 #include <ccc/host_memory.hpp>
+#include <engine/engine.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
-#include <unordered_set>
 
 namespace cli {
 namespace {
-
-std::size_t reading_memory(const Arguments& arguments) {
-  return arguments.memory.value_or(ccc::host_memory_limit() / 2);
-}
-
-std::size_t count_known(std::span<const std::string> names, const std::vector<std::string>& known) {
-  const std::unordered_set<std::string_view> ids(known.begin(), known.end());
-  return std::count_if(names.begin(), names.end(), [&](const std::string& name) { return ids.contains(name); });
-}
-
-/// The second table lies whichever way its ids match the first's, or without ids, its number of objects.
-Table second_table(Sheet sheet, const Table& first, const Arguments& arguments, Messages& messages) {
-  Orientation orientation = usual_orientation(sheet);
-  bool has_ids = has_id_column(sheet);
-  if (first.has_ids && sheet.has_names) {
-    const std::size_t across =
-        count_known(std::span(sheet.layout.header).subspan(sheet.header_index(0)), first.objects);
-    const std::size_t down = count_known(sheet.first_cells, first.objects);
-    if (across != down) orientation = across > down ? Orientation::rows : Orientation::columns;
-    if (down > across && !std::exchange(has_ids, true)) {
-      messages.warnings.push_back(
-          text(sheet.file, ": the column ", shown(sheet.layout.header[0]),
-               " is taken for object ids, since its values match. If it is a feature, add a first column named id."));
-    }
-  } else if (sheet.columns() != first.objects.size() && sheet.rows() == first.objects.size()) {
-    orientation = Orientation::columns;
-  }
-  return make_table(std::move(sheet), orientation, has_ids, arguments.kinds, messages);
-}
-
-void join(Table& x, Table& y, Messages& messages) {
-  if (!x.has_ids || !y.has_ids) {
-    const std::string lack = (x.has_ids ? y.file : x.file) + " has no object ids";
-    if (x.objects.size() != y.objects.size()) {
-      throw DataError(text(lack, ", and the tables have ", x.objects.size(), " and ", y.objects.size(),
-                           " objects. Add a first column named id."));
-    }
-    messages.warnings.push_back(lack + ", so objects are matched by their order");
-    if (x.has_ids) y.objects = x.objects;
-    if (y.has_ids) x.objects = y.objects;
-    return;
-  }
-  std::unordered_map<std::string_view, std::size_t> unmatched;
-  for (std::size_t i = 0; i < y.objects.size(); ++i) unmatched.emplace(y.objects[i], i);
-  std::vector<std::size_t> x_kept;
-  std::vector<std::size_t> y_kept;
-  std::vector<std::string> only_x;
-  std::vector<std::string> only_y;
-  for (std::size_t i = 0; i < x.objects.size(); ++i) {
-    if (const auto match = unmatched.extract(x.objects[i])) {
-      x_kept.push_back(i);
-      y_kept.push_back(match.mapped());
-    } else {
-      only_x.push_back(x.objects[i]);
-    }
-  }
-  std::copy_if(y.objects.begin(), y.objects.end(), std::back_inserter(only_y),
-               [&](const std::string& id) { return unmatched.contains(id); });
-
-  std::string report = text(x_kept.size(), " objects matched by id");
-  if (!only_x.empty()) report += text("; ", only_x.size(), " only in ", x.file, ": ", shown(only_x));
-  if (!only_y.empty()) report += text("; ", only_y.size(), " only in ", y.file, ": ", shown(only_y));
-  if (x_kept.size() < 3)
-    throw DataError(report +
-                    ". At least 3 must match. Ids are text, so mind leading zeros and case, or give --features.");
-  (only_x.empty() && only_y.empty() ? messages.notes : messages.warnings).push_back(report);
-  x.keep_objects(x_kept);
-  y.keep_objects(y_kept);
-}
 
 /// Of the finite values, or -1 without two of them.
 double variance(std::span<const double> values) {
@@ -96,11 +31,12 @@ double variance(std::span<const double> values) {
 std::vector<std::size_t> most_variable(const Table& table, std::size_t count) {
   std::vector<std::size_t> kept;
   std::vector<std::pair<double, std::size_t>> ranking;
+  std::vector<double> spare;
   for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
     if (table.is_categorical[feature]) {
       kept.push_back(feature);
     } else {
-      ranking.emplace_back(-variance(table[feature]), feature);
+      ranking.emplace_back(-variance(table.row(feature, spare)), feature);
     }
   }
   std::sort(ranking.begin(), ranking.end());
@@ -111,41 +47,51 @@ std::vector<std::size_t> most_variable(const Table& table, std::size_t count) {
 
 /// Listed pairs follow their features, or leave with them.
 void keep_features(Inputs& inputs, const std::vector<std::size_t>& kept, Messages& messages) {
+  std::vector<std::int64_t> places(inputs.x.features.size(), -1);
+  for (std::int64_t i = 0; i < std::ssize(kept); ++i) places[kept[i]] = i;
   inputs.x.keep_features(kept);
-  if (inputs.pairs.empty()) return;
-  const auto renumber = [&](std::size_t& feature) {
-    const auto place = std::lower_bound(kept.begin(), kept.end(), feature);
-    const bool stays = place != kept.end() && *place == feature;
-    feature = place - kept.begin();
-    return stays;
-  };
-  PairList staying;
-  for (auto pair : inputs.pairs) {
-    if (renumber(pair.first) && (inputs.against || renumber(pair.second))) staying.push_back(pair);
-  }
-  if (staying.empty()) throw DataError("--most-variable leaves none of the listed pairs. Raise it, or leave it out.");
-  if (staying.size() < inputs.pairs.size()) {
-    messages.warnings.push_back(
-        text("--most-variable leaves ", staying.size(), " of the ", inputs.pairs.size(), " listed pairs"));
-  }
-  inputs.pairs = std::move(staying);
+  const std::size_t listed = inputs.pairs.size();
+  for (ccc::PairIndex& pair : inputs.pairs) pair = {.x = places[pair.x], .y = places[pair.y]};
+  if (std::erase_if(inputs.pairs, [](ccc::PairIndex pair) { return std::min(pair.x, pair.y) < 0; }) == 0) return;
+  if (inputs.pairs.empty())
+    throw DataError("--most-variable leaves none of the listed pairs. Raise it, or leave it out.");
+  messages.warnings.push_back(
+      text("--most-variable leaves ", inputs.pairs.size(), " of the ", listed, " listed pairs"));
+}
+
+void keep_objects(Inputs& inputs, const std::vector<std::size_t>& kept) {
+  inputs.x.keep_objects(kept);
+  if (inputs.against) inputs.against->keep_objects(kept);
 }
 
 void reject_missing(const Table& table) {
-  const auto gap =
-      std::find_if(table.values.begin(), table.values.end(), [](double value) { return std::isnan(value); });
-  if (gap == table.values.end()) return;
-  const std::size_t index = gap - table.values.begin();
-  throw DataError(text(table.file, ": the feature ", shown(table.features[index / table.objects.size()]),
-                       " is missing for the object ", shown(table.objects[index % table.objects.size()]),
-                       ". Fill it in, or give --missing pairwise."));
+  const auto is_missing = [](double value) { return std::isnan(value); };
+  if (std::none_of(table.values.begin(), table.values.end(), is_missing)) return;
+  std::vector<double> spare;
+  for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
+    const std::span<const double> row = table.row(feature, spare);
+    const auto gap = std::find_if(row.begin(), row.end(), is_missing);
+    if (gap == row.end()) continue;
+    throw DataError(text(table.file, ": the feature ", shown(table.features[feature]), " is missing for the object ",
+                         shown(table.objects[gap - row.begin()]), ". Fill it in, or give --missing pairwise."));
+  }
 }
 
-void check_declared(const std::set<std::string>& names, const char* flag, const Inputs& inputs) {
+Remedy other_way(const Table& table) {
+  const std::string way = table.orientation == Orientation::rows ? "columns" : "rows";
+  return {Remedy::features, {way}, "If features are in " + way};
+}
+
+void check_declared(const std::set<std::string>& names, const char* flag, const Tables& tables) {
   for (const std::string& name : names) {
-    if (count_known({&name, 1}, inputs.x.features) + count_known({&name, 1}, inputs.y().features) > 0) continue;
-    throw DataError(text(flag, " names ", shown(name), ", but the features are ", shown(inputs.x.features),
-                         ". Correct the name, or give --features."));
+    const auto has = [&](const Table& table) {
+      return std::count(table.features.begin(), table.features.end(), name) > 0;
+    };
+    if (has(tables.x) || (tables.against && has(*tables.against)) || (tables.annotations && has(*tables.annotations)))
+      continue;
+    throw DataError(
+        text(flag, " names ", shown(name), ", but the features are ", shown(tables.x.features), ". Correct the name."),
+        {other_way(tables.x)});
   }
 }
 
@@ -154,7 +100,83 @@ std::string describe_objects(const Inputs& inputs) {
               inputs.x.has_ids || inputs.y().has_ids ? "" : ", whose objects have no ids and are numbered from 0");
 }
 
+/// Without --annotations the columns are those of the last table, where they are then no features.
+void annotate(Inputs& inputs, std::optional<Table> given, const Arguments& arguments, Messages& messages) {
+  const std::set<std::string> names = annotation_names(arguments);
+  if (names.empty()) return;
+  Table& source = given ? *given : inputs.against ? *inputs.against : inputs.x;
+  const auto used = find_features(source, {names.begin(), names.end()}, arguments.by.empty() ? "--where" : "--by");
+  Table annotations = given ? annotations_for(inputs.x, source.pick(used), messages) : source.pick(used);
+  std::vector<std::size_t> others(source.features.size());
+  std::iota(others.begin(), others.end(), 0);
+  std::erase_if(others, [&](std::size_t feature) { return names.contains(source.features[feature]); });
+  source.keep_features(others);
+  const std::vector<std::size_t> kept = annotated_objects(annotations, arguments, messages);
+  if (kept.size() < 3)
+    throw DataError(text("--where and --by leave ", kept.size(), " objects, and at least 3 are needed."));
+  keep_objects(inputs, kept);
+  annotations.keep_objects(kept);
+  inputs.by = grouping_columns(annotations, arguments);
+}
+
+Inputs read_and_filter(const Arguments& arguments, const ObjectList* objects, Files& files, std::size_t memory,
+                       Messages& messages) {
+  Tables tables = read_tables(arguments, objects, files, memory, messages);
+  check_declared(arguments.kinds.categorical, "--categorical", tables);
+  check_declared(arguments.kinds.numeric, "--numeric", tables);
+  Inputs inputs{.x = std::move(tables.x), .against = std::move(tables.against)};
+  const auto left = [&] { return memory - std::min(memory, inputs.bytes()); };
+  if (inputs.against) join(inputs.x, *inputs.against, objects, messages);
+  if (tables.annotations && !(inputs.x.has_ids && tables.annotations->has_ids)) {
+    places_in(inputs.x, *tables.annotations, messages);  // while they still have their order
+    inputs.x.has_ids = tables.annotations->has_ids = true;
+  }
+  if (objects != nullptr) keep_objects(inputs, objects->find_in(inputs.x.objects, describe_objects(inputs)));
+  annotate(inputs, std::move(tables.annotations), arguments, messages);
+  if (!arguments.against_features.empty())
+    inputs.against = inputs.y().pick(find_features(inputs.y(), arguments.against_features, "--against-features"));
+  if (inputs.x.objects.size() < 3) {
+    throw DataError(
+        text(inputs.x.file, " has too few objects: ", inputs.x.objects.size(), ", and at least 3 are needed."),
+        {other_way(inputs.x)});
+  }
+  if (!arguments.pair_list.empty()) inputs.pairs = read_pair_list(arguments.pair_list, inputs.x, left(), messages);
+  if (arguments.job.grouping.by_total && arguments.most_variable)
+    inputs.by.push_back({.values = engine::object_totals(features_of(inputs.x), {})});
+  if (arguments.most_variable) keep_features(inputs, most_variable(inputs.x, *arguments.most_variable), messages);
+  inputs.x.shrink(left());
+  if (inputs.against) inputs.against->shrink(left());
+  if (arguments.rejects_missing) {
+    reject_missing(inputs.x);
+    reject_missing(inputs.y());
+  }
+  if (inputs.pairs.empty() && !inputs.against && inputs.x.features.size() < 2)
+    throw DataError(inputs.x.file + " gives fewer than two features, and so no pair.", {other_way(inputs.x)});
+  return inputs;
+}
+
+/// Returns the flag as it is typed.
+std::string apply(const Remedy& remedy, Arguments& arguments) {
+  std::string typed;
+  for (const std::string& value : remedy.values) {
+    switch (remedy.flag) {
+      case Remedy::features: arguments.orientation = value == "rows" ? Orientation::rows : Orientation::columns; break;
+      case Remedy::numeric: arguments.kinds.numeric.insert(value); break;
+      case Remedy::categorical: arguments.kinds.categorical.insert(value); break;
+      case Remedy::missing_value: arguments.missing_values.push_back(value); break;
+    }
+    constexpr std::array flags{"--features", "--numeric", "--categorical", "--missing-value"};
+    typed += text(" ", flags.at(remedy.flag), value.starts_with('-') ? "=" : " ",
+                  remedy.flag == Remedy::features ? value : as_argument(value));
+  }
+  return typed;
+}
+
 }  // namespace
+
+std::size_t Inputs::bytes() const {
+  return x.bytes() + (against ? against->bytes() : 0) + pairs.size() * (sizeof(ccc::PairIndex) + sizeof(std::int64_t));
+}
 
 std::size_t Inputs::fingerprint() const {
   std::size_t hash = 0;
@@ -164,54 +186,58 @@ std::size_t Inputs::fingerprint() const {
   };
   const auto add_table = [&](const Table& table) {
     add(table.values);
+    if (table.sparse) add(table.sparse->offsets), add(table.sparse->objects);
     add(std::vector<char>(table.is_categorical.begin(), table.is_categorical.end()));
     for (const std::string& name : table.features) add(name);
   };
   add_table(x);
   if (against) add_table(*against);
   add(pairs);
+  for (const engine::Annotation& column : by) add(column.values);
   return hash;
 }
 
-Inputs read_inputs(const Arguments& arguments, Messages& messages) {
-  const std::size_t memory = reading_memory(arguments);
-  Sheet sheet = read_sheet(arguments.table, memory, messages);
-  const Orientation orientation = arguments.orientation.value_or(usual_orientation(sheet));
-  const bool has_ids = has_id_column(sheet);
-  Inputs inputs{make_table(std::move(sheet), orientation, has_ids, arguments.kinds, messages), {}, {}};
-  const std::size_t left = memory - std::min(memory, inputs.bytes());
+engine::FeatureSet features_of(const Table& table) {
+  engine::Matrix matrix{
+      .storage = engine::Dense{.values = table.values.data(), .feature_stride = std::ssize(table.objects)},
+      .features = std::ssize(table.features),
+      .objects = std::ssize(table.objects)};
+  if (table.sparse) {
+    matrix.storage = engine::Compressed{.values = table.values.data(),
+                                        .offsets = table.sparse->offsets.data(),
+                                        .indices = table.sparse->objects.data(),
+                                        .entries = std::ssize(table.values)};
+  }
+  for (std::int64_t i = 0; i < matrix.features; ++i) {
+    if (table.is_categorical[i]) matrix.categorical.push_back(i);
+  }
+  engine::FeatureSet set;
+  set.matrices.push_back(std::move(matrix));
+  return set;
+}
 
-  if (!arguments.against.empty()) {
-    inputs.against = second_table(read_sheet(arguments.against, left, messages), inputs.x, arguments, messages);
-    join(inputs.x, *inputs.against, messages);
+Inputs read_inputs(const Arguments& arguments, Messages& messages) {
+  const std::size_t memory = arguments.memory.value_or(ccc::host_memory_limit() / 2);
+  const auto objects =
+      arguments.object_list.empty() ? nullptr : std::make_unique<ObjectList>(arguments.object_list, memory);
+  Files files;
+  try {
+    return read_and_filter(arguments, objects.get(), files, memory, messages);
+  } catch (const DataError& error) {
+    std::string message = error.what();
+    for (const Remedy& remedy : error.remedies) {
+      Arguments changed = arguments;
+      const std::string typed = apply(remedy, changed);
+      try {
+        Messages unheard;
+        read_and_filter(changed, objects.get(), files, memory, unheard);
+      } catch (const DataError&) {
+        continue;
+      }
+      message += text(" ", remedy.occasion, ", give", typed, ".");
+    }
+    throw DataError(message);
   }
-  check_declared(arguments.kinds.categorical, "--categorical", inputs);
-  check_declared(arguments.kinds.numeric, "--numeric", inputs);
-  if (!arguments.object_list.empty()) {
-    const std::vector<std::size_t> kept =
-        read_object_list(arguments.object_list, inputs.x.objects, describe_objects(inputs), left);
-    inputs.x.keep_objects(kept);
-    if (inputs.against) inputs.against->keep_objects(kept);
-  }
-  if (!arguments.pair_list.empty()) {
-    inputs.pairs = read_pair_list(arguments.pair_list, inputs.x, inputs.y(), left, messages);
-  }
-  if (arguments.most_variable) keep_features(inputs, most_variable(inputs.x, *arguments.most_variable), messages);
-  if (arguments.rejects_missing) {
-    reject_missing(inputs.x);
-    reject_missing(inputs.y());
-  }
-  const char* other_way = orientation == Orientation::rows ? "columns" : "rows";
-  if (inputs.x.objects.size() < 3) {
-    throw DataError(text(inputs.x.file, " has too few objects: ", inputs.x.objects.size(),
-                         ", and at least 3 are needed. If features are in ", other_way, ", give --features ", other_way,
-                         "."));
-  }
-  if (inputs.pairs.empty() && !inputs.against && inputs.x.features.size() < 2) {
-    throw DataError(text(inputs.x.file, " gives one feature, and so no pair. If features are in ", other_way,
-                         ", give --features ", other_way, "."));
-  }
-  return inputs;
 }
 
 }  // namespace cli

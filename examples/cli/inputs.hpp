@@ -2,22 +2,23 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "input/lists.hpp"
+#include "input/pair_list.hpp"
 
 namespace cli {
 
 struct Inputs {
   Table x;
-  std::optional<Table> against;  ///< On the same objects as x, in the same order.
-  PairList pairs;
+  std::optional<Table> against{};  ///< On the same objects as x, in the same order.
+  PairList pairs{};
+  std::vector<engine::Annotation> by{};
 
   [[nodiscard]] const Table& y() const { return against ? *against : x; }
-  [[nodiscard]] std::size_t bytes() const {
-    return sizeof(double) * (x.values.size() + (against ? against->values.size() : 0));
-  }
+  [[nodiscard]] std::size_t bytes() const;
   /// Tells apart the inputs of ranks that read different files under one name.
   [[nodiscard]] std::size_t fingerprint() const;
 };
+
+engine::FeatureSet features_of(const Table& table);
 
 Inputs read_inputs(const Arguments& arguments, Messages& messages);
 

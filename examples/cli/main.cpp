@@ -7,6 +7,9 @@
 
 namespace {
 
+constexpr std::string_view out_of_memory =
+    "out of memory. Give --memory a size that this process can have, or take fewer features.";
+
 int report(std::string_view message, int status, std::string_view advice = "") {
   if (message.starts_with("ccc: ")) message.remove_prefix(5);
   std::cerr << cli::text("ccc: error: ", message, advice, '\n');
@@ -32,8 +35,10 @@ int main(int argc, char** argv) {
     return report(error.what(), 2, "\nSee 'ccc --help'.");
   } catch (const ccc::OverBudget& error) {
     return report(error.what(), 1, ". See --memory, --most-variable and --top.");
+  } catch (const ccc::OutOfMemory&) {
+    return report(out_of_memory, 1);
   } catch (const std::bad_alloc&) {
-    return report("out of memory. Give --memory a size that this machine has, or take fewer features.", 1);
+    return report(out_of_memory, 1);
   } catch (const std::exception& error) {
     return report(error.what(), 1);
   }

@@ -6,13 +6,19 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
-add_subdirectory(../.. ccc EXCLUDE_FROM_ALL)
+option(CCC_BUILD_CLI "Install the ccc command with the package" ON)
+option(CCC_WITH_MPI "Link the command with MPI" OFF)
+# In a checkout ccc_source holds links, and in a source distribution the files themselves.
+add_subdirectory(ccc_source EXCLUDE_FROM_ALL)
+if(NOT TARGET ccc_engine)
+  add_subdirectory(ccc_source/examples/engine engine)
+endif()
 
-# Apart, so that nanobind never meets a GPU compiler and the kernels keep full optimisation.
-add_library(engine STATIC src/engine.cpp)
-target_link_libraries(engine PRIVATE ccc::compiled)
 nanobind_add_module(_core src/module.cpp)
-target_link_libraries(_core PRIVATE engine)
-target_include_directories(_core PRIVATE ${ccc_SOURCE_DIR}/include) # for the exceptions, which need no Kokkos
+target_link_libraries(_core PRIVATE ccc_engine)
 set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a shared Kokkos
 install(TARGETS _core LIBRARY DESTINATION ccc_kokkos)
+if(CCC_BUILD_CLI)
+  add_dependencies(_core ccc_cli)
+  install(TARGETS ccc_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+endif()

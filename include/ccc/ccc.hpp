@@ -4,10 +4,13 @@
 #include <ccc/ari.hpp>
 #include <ccc/coefficient.hpp>
 #include <ccc/contingency.hpp>
+#include <ccc/correlations.hpp>
 #include <ccc/counting.hpp>
 #include <ccc/device.hpp>
+#include <ccc/draws.hpp>
 #include <ccc/explain.hpp>
 #include <ccc/fdr.hpp>
+#include <ccc/groups.hpp>
 #include <ccc/histogram.hpp>
 #include <ccc/host_memory.hpp>
 #include <ccc/memory.hpp>
@@ -20,5 +23,6 @@
 #include <ccc/q_values.hpp>
 #include <ccc/select.hpp>
 #include <ccc/select_in_parts.hpp>
+#include <ccc/sparse.hpp>
 #include <ccc/stream.hpp>
 #include <ccc/version.hpp>

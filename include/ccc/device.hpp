@@ -38,7 +38,7 @@ class FeatureView {
   explicit FeatureView(const Features<Memory>& features) : set_(detail::whole_set(*detail::Access::set(features))) {}
 
   /// What `coefficient` needs for each team, at any level of scratch.
-  [[nodiscard]] KOKKOS_FUNCTION std::size_t scratch_bytes() const { return sizeof(std::int32_t) * set_.layout.words(); }
+  [[nodiscard]] KOKKOS_FUNCTION std::size_t scratch_bytes() const { return set_.bytes(); }
 
   /// The coefficient of the features x and y, which are not checked.
   template <class Team>

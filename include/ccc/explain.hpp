@@ -20,8 +20,8 @@ auto explain(const Exec& exec, const X& x, const Y& y, const Options& options = 
   Explanation<typename XView::non_const_value_type, typename YView::non_const_value_type> result;
   auto call = counting_call(exec, policy);
   write_dense(call, pair, single_outputs<Exec>(&result.coefficient, nullptr, &result.details));
-  const HostFeatures xs(exec, *pair.x, true);
-  const HostFeatures ys(exec, *pair.y, true);
+  const HostFeatures xs(exec, *pair.x);
+  const HostFeatures ys(exec, *pair.y);
   result.x = winning_partition(readable(as_view(x)), xs[0], ys[0], result.details.k_x);
   result.y = winning_partition(readable(as_view(y)), ys[0], xs[0], result.details.k_y);
   return result;

@@ -3,7 +3,7 @@
 
 #include <ccc/counting.hpp>
 #include <ccc/pairs.hpp>
-#include <ccc/pipeline/p_values.hpp>
+#include <ccc/pipeline/search.hpp>
 
 namespace ccc {
 
@@ -11,11 +11,8 @@ namespace ccc {
 template <detail::ExecutionSpace Exec>
 PValueCounts count_p_values(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
                             const PermutationOptions& options, const Policy& policy = {}) {
-  detail::check_permutations(options.permutations);
   auto call = detail::testing_call(exec, policy);
-  PValueCounts counts = detail::count_tests(call, detail::Access::set(pairs), options);
-  call.progress.finish();
-  return counts;
+  return detail::count_tests(call, detail::Access::set(pairs), {.p_values = options});
 }
 
 }  // namespace ccc

@@ -22,10 +22,12 @@ class Features {
   [[nodiscard]] const std::vector<int>& cluster_counts() const { return set_->grid->host.k(); }
 
   [[nodiscard]] bool is_categorical(std::int64_t feature) const { return info(feature).is_categorical; }
-  /// Whether the values that are present are all equal.
+  /// Whether the values that are present are all equal, or too few of them are not zero.
   [[nodiscard]] bool is_constant(std::int64_t feature) const { return info(feature).is_constant; }
   /// How many of the feature's values are missing.
   [[nodiscard]] std::int64_t missing(std::int64_t feature) const { return objects() - info(feature).present; }
+  /// How many of a numeric feature's values are neither zero nor missing.
+  [[nodiscard]] std::int64_t nonzero(std::int64_t feature) const { return info(feature).nonzero; }
   /// 0 for a numeric feature.
   [[nodiscard]] std::int64_t categories(std::int64_t feature) const {
     return is_categorical(feature) ? info(feature).cells : 0;
@@ -35,6 +37,7 @@ class Features {
   friend struct detail::Access;
   explicit Features(detail::FeatureSet<Memory> set)
       : set_(std::make_shared<const detail::FeatureSet<Memory>>(std::move(set))) {}
+  explicit Features(std::shared_ptr<const detail::FeatureSet<Memory>> set) : set_(std::move(set)) {}
 
   [[nodiscard]] const detail::FeatureInfo& info(std::int64_t feature) const {
     detail::require(feature >= 0 && feature < size(), "feature ", feature, " is not among the ", size(), " features");

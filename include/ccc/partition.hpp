@@ -59,8 +59,14 @@ void cluster_labels(const Exec& exec, const Features<typename Exec::memory_space
     const std::int32_t clusters = info.is_categorical ? info.cells : k;
     require(clusters - 1 <= std::numeric_limits<Label>::max(), "the label type cannot hold ", clusters, " clusters");
   }
-  launch_rows("ccc::cluster_labels::write", exec, set.size(), set.objects,
-              WriteLabels<Label>{set.table(), static_cast<std::int32_t>(found - counts.begin()), out});
+  for (const bool is_for_zeros : {true, false}) {
+    if (is_for_zeros && !set.has_sparse) continue;
+    launch_rows("ccc::cluster_labels::write", exec, set.size(), set.objects,
+                WriteLabels<Label>{.table = set.table(),
+                                   .partition = static_cast<std::int32_t>(found - counts.begin()),
+                                   .labels = out,
+                                   .is_for_zeros = is_for_zeros});
+  }
   exec.fence();
 }
 

@@ -48,7 +48,7 @@ template <detail::ExecutionSpace Exec, detail::Sequence X, detail::Sequence Y, d
 TestResult p_value(const Exec& exec, const X& x, const Y& y, const PermutationOptions& permutations,
                    const Options& options = {}, const Given& policy = {}) {
   using namespace detail;
-  check_permutations(permutations.permutations);
+  check_permutations(permutations);
   TestResult result;
   auto call = testing_call(exec, policy);
   write_dense(call, one_pair(exec, x, y, options, call.method.policy),
@@ -68,7 +68,7 @@ template <detail::ExecutionSpace Exec, detail::PolicyOrTag Given = Policy>
 std::vector<double> null_distribution(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
                                       std::int64_t index, const PermutationOptions& options, const Given& policy = {}) {
   using namespace detail;
-  check_permutations(options.permutations);
+  check_permutations(options);
   static_cast<void>(pairs[index]);
   auto call = testing_call(exec, policy);
   return draw_null(call, Access::set(pairs.range(index, index + 1)), options);

@@ -11,17 +11,43 @@ template <detail::ExecutionSpace Exec>
 SelectedPart select_part(const Exec& exec, const Pairs<typename Exec::memory_space>& part, const Selection& selection,
                          const std::optional<PValueCounts>& all_tests = {}, const Policy& policy = {}) {
   using namespace detail;
-  check_selection(selection);
-  require(!selection.fdr || all_tests, "an FDR level on one part needs the p-value counts of all parts");
-  const PartScope scope{.first = part.offset(),
-                        .last = part.offset() + part.size(),
-                        .selection = selection,
-                        .largest_p_value = all_tests ? largest_passing(*all_tests, selection) : 1};
   auto call = testing_call(exec, policy);
-  Selected found = select_within(call, Access::set(part), selection, scope.largest_p_value);
+  const auto search = start_search(call, Access::set(part), selection);
+  if (all_tests) search->adopt(*all_tests);
+  SelectedPart found = search->finish();
   call.progress.finish();
-  return {.pairs = std::move(found.pairs), .tested = std::move(found.tested), .scope = scope};
+  return found;
 }
+
+/// In place of `count_p_values` and `select_part`, for parts that can wait for each other. An FDR level then takes one
+/// pass, sequential p-values stop early, and bounds count as they should:
+///
+///     while (!search.settle(the merged counts of every part's search.advance())) {}
+///     SelectedPart own = search.finish();
+template <detail::ExecutionSpace Exec>
+class PartSearch {
+ public:
+  PartSearch(const Exec& exec, const Pairs<typename Exec::memory_space>& part, const Selection& selection,
+             const Policy& policy = {})
+      : call_(std::make_unique<detail::Call<Exec>>(detail::testing_call(exec, policy))),
+        search_(detail::start_search(*call_, detail::Access::set(part), selection)) {}
+
+  /// Draws up to the next checkpoint, and returns this part's counts there.
+  PValueCounts advance() { return search_->advance(); }
+  /// Takes the merged counts of all parts at that checkpoint, and returns whether drawing is over.
+  bool settle(const PValueCounts& all_tests) { return search_->settle(all_tests); }
+
+  /// For `merge`.
+  SelectedPart finish() {
+    SelectedPart found = search_->finish();
+    call_->progress.finish();
+    return found;
+  }
+
+ private:
+  std::unique_ptr<detail::Call<Exec>> call_;
+  std::unique_ptr<detail::AnySearch> search_;
+};
 
 /// From `select_part` on ranges that cover `pairs` once, exactly what `select` gives on the whole.
 /// Of the policy, only the progress callback applies.

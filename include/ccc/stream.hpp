@@ -19,7 +19,7 @@ void stream(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
   using namespace detail;
   const Region region("ccc::stream");
   require(static_cast<bool>(sink), "the sink is empty");
-  if (options.p_values) check_permutations(options.p_values->permutations);
+  if (options.p_values) check_permutations(*options.p_values);
   auto call = testing_call(exec, policy);
   const Request request{.with_details = options.details,
                         .permutations = options.p_values.value_or(PermutationOptions{}),

@@ -89,7 +89,7 @@ TEST_CASE("objects, variances, k and joins") {
   shell.check_fails("ccc pairs genes.tsv --against m.csv", 1, "0 objects matched");
   shell.check_fails("ccc pairs g.tsv --objects a,b,q", 1, "column 3: 'q' is no object of g.tsv");
   shell.check_fails("ccc pairs g.tsv --categorical nope", 1, "--categorical names 'nope'");
-  CHECK(has(shell.run("ccc pairs genes.tsv --permutations 9 --fdr 0.05").err, "Try --permutations"));
+  CHECK(has(shell.run("ccc pairs genes.tsv --permutations 9 --fdr 0.05").err, "give --permutations auto"));
 }
 
 TEST_CASE("--objects goes by the ids that either table has") {
@@ -147,7 +147,7 @@ TEST_CASE("help, info and usage errors") {
   CHECK(has(shell.output("ccc info"), "\ncounting\t"));
   for (const char* arguments :
        {"", "pair genes.tsv", "pairs", "pairs genes.tsv --top 0", "pairs genes.tsv --top 1.5", "pairs genes.tsv --k 1",
-        "pairs genes.tsv --fdr 0.05", "pairs genes.tsv --permutations -1", "pairs genes.tsv --min nan",
+        "pairs genes.tsv --fdr 0", "pairs genes.tsv --permutations -1", "pairs genes.tsv --min nan",
         "pairs genes.tsv --seed -1", "pairs genes.tsv --memory lots", "pairs genes.tsv --with kendall",
         "pairs - --against -", "pairs genes.tsv -o genes.tsv", "matrix genes.tsv", "matrix genes.tsv -o m.csv"}) {
     shell.check_fails(std::string("ccc ") + arguments, 2, "ccc: error: ");

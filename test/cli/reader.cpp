@@ -1,6 +1,6 @@
 #include "input/cells.hpp"
 #include "input/plain_row.hpp"
-#include "input/table.hpp"
+#include "input/table_maker.hpp"
 #include "shell.hpp"
 
 #include <algorithm>
@@ -15,10 +15,9 @@ namespace {
 using namespace std::string_literals;
 
 cli::Table table_of(const std::string& bytes, cli::Messages& messages, const cli::Kinds& kinds = {}) {
-  cli::Sheet sheet = cli::parse_sheet(cli::Bytes(bytes), "t", 1 << 28, messages);
-  const auto orientation = cli::usual_orientation(sheet);
-  const bool has_ids = cli::has_id_column(sheet);
-  return cli::make_table(std::move(sheet), orientation, has_ids, kinds, messages);
+  cli::Sheet sheet = cli::parse_sheet(cli::Bytes(bytes), "t", {}, 1 << 28, messages);
+  const cli::Reading reading = cli::choose_reading(sheet, {}, messages);
+  return cli::make_table(std::move(sheet), reading, kinds, 1 << 28, messages);
 }
 
 /// One line for a whole table, as in "a b / s1 s2 / 1 2 | c0 c1".
@@ -26,12 +25,13 @@ std::string summary(const std::string& bytes, const cli::Kinds& kinds = {}) {
   cli::Messages messages;
   const cli::Table table = table_of(bytes, messages, kinds);
   std::ostringstream line;
+  std::vector<double> spare;
   for (const std::string& name : table.features) line << name << ' ';
   line << '/';
   for (const std::string& name : table.objects) line << ' ' << name;
   for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
     line << (feature == 0 ? " /" : " |");
-    for (const double value : table[feature]) line << (table.is_categorical[feature] ? " c" : " ") << value;
+    for (const double value : table.row(feature, spare)) line << (table.is_categorical[feature] ? " c" : " ") << value;
   }
   for (const std::string& warning : messages.warnings) line << " ! " << warning;
   return line.str();
@@ -117,7 +117,8 @@ TEST_CASE("headers and delimiters that resemble something else") {
   CHECK(summary("Geneid,a,b\n7157,1,2\n672,3,4\n") == "7157 672 / a b / 1 2 | 3 4");
   CHECK(summary("mouse,sex\n#1,M\n#2,F\n").starts_with("sex / #1 #2 / c0 c1 ! "));
   CHECK(has(summary("u,10,25,3\nv,2,1,5\nw,9,7,3\n"), "! t, line 1, column 1: these numbers are read as the header"));
-  CHECK(has(summary("symbol,Entrez_Gene_Id,Length,a\nu,7,8,9\n"), "'Entrez_Gene_Id', 'Length' are read as objects"));
+  CHECK(summary("symbol,Entrez_Gene_Id,Length,a\nu,7,8,9\n") ==
+        "u / a / 9 ! t: skipped the columns that describe the rows: 'Entrez_Gene_Id', 'Length'");
   CHECK(has(summary("x,ct\n1,none\n2,none\n3,31\n"), "! t, line 2, column 2: 'none' is not a number"));
   CHECK(has(summary("g;a;b\nu;1.200;950\n"), "! t, line 2, column 2: '1.200' is read with a decimal point"));
   CHECK(has(summary("g,a,b\nu,1,2\n#NAME?,3\nv,4,5\n"), "! t, line 3, column 1: a ragged row"));
@@ -134,7 +135,7 @@ TEST_CASE("doubtful input gets a warning with its place") {
   CHECK(has(summary("# g,a,b\nu,1,2\nv,2,3\n"),
             "u v / a b / 1 2 | 2 3 ! t, line 1, column 1: this line is read as the header"));
   CHECK(
-      has(summary("g,note,a,b,c,d,e,f,h,i,j\nu,x,1,1,1,1,1,1,1,1,1\nv,y,2,2,2,2,2,2,2,2,2\n"), "as 'note' holds text"));
+      has(summary("g,note,a,b,c,d,e,f,h,i,j\nu,x,1,1,1,1,1,1,1,1,1\nv,x,2,2,2,2,2,2,2,2,2\n"), "as 'note' holds text"));
   for (const std::string twin : {"CAF\xc3\x89", "caf\xc3\xa9.", "cafe\xcc\x81",
                                  "\xef\xbd\x83"
                                  "af\xc3\xa9"}) {
@@ -229,8 +230,8 @@ TEST_CASE("plain rows read as they do with padding, which takes the long way") {
     std::replace(plain.begin(), plain.end(), '_', delimiter);
     cli::Messages messages;
     cli::Messages padded_messages;
-    const cli::Sheet sheet = cli::parse_sheet(cli::Bytes(plain), "t", 1 << 28, messages);
-    const cli::Sheet expected = cli::parse_sheet(cli::Bytes(padded), "t", 1 << 28, padded_messages);
+    const cli::Sheet sheet = cli::parse_sheet(cli::Bytes(plain), "t", {}, 1 << 28, messages);
+    const cli::Sheet expected = cli::parse_sheet(cli::Bytes(padded), "t", {}, 1 << 28, padded_messages);
     const auto same_bits = [](double a, double b) {
       return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
     };

@@ -49,18 +49,6 @@ Cell parse_cell(std::string_view cell, char decimal_mark) {
 
 bool is_number(std::string_view cell) { return parse_cell(cell, '.').is_number() || parse_cell(cell, ',').is_number(); }
 
-bool is_id_name(std::string_view header) {
-  constexpr std::array<std::string_view, 12> stems{"",        "gene", "probe", "feature", "sample", "patient",
-                                                   "subject", "name", "index", "row",     "otu",    "unnamed: 0"};
-  std::string name = lower_case(header);
-  if (name.starts_with("entrez") || header.ends_with("ID") || header.ends_with("Id")) return true;
-  if (name.ends_with("id")) {
-    name.resize(name.size() - 2);
-    if (!name.empty() && std::string_view("_ .-").find(name.back()) != std::string_view::npos) return true;
-  }
-  return !header.empty() && std::find(stems.begin(), stems.end(), name) != stems.end();
-}
-
 bool has_leading_zero(std::string_view cell) {
   return cell.size() > 1 && cell[0] == '0' && std::all_of(cell.begin(), cell.end(), is_digit);
 }
@@ -88,6 +76,25 @@ std::string loose_spelling(std::string_view word) {
   }
   if (loose.ends_with('.')) loose.pop_back();
   return lower_case(loose);
+}
+
+bool is_number_otherwise(std::string_view cell) {
+  if (is_number(cell)) return true;
+  std::string bare;
+  for (std::size_t i = 0; i < cell.size(); ++i) {
+    const bool begins_group = std::string_view(",.' ").find(cell[i]) != std::string_view::npos && i > 0 &&
+                              is_digit(cell[i - 1]) &&
+                              std::min(cell.find_first_not_of("0123456789", i + 1), cell.size()) == i + 4;
+    if (!begins_group) bare += cell[i];
+  }
+  return cell.find_first_not_of("+-0123456789") <= 4 && !cell.starts_with('0') && is_number(bare);
+}
+
+std::string guarded(std::string name) {
+  const CellKind kind = parse_cell(name, '.').kind;
+  if (name.find_first_of("=+-@\t\r") == 0 && kind != CellKind::integer && kind != CellKind::decimal)
+    name.insert(0, 1, '\'');
+  return name;
 }
 
 bool is_dressed_number(std::string_view cell) {

@@ -74,7 +74,7 @@ std::size_t parse_record(const RecordReader& reader, Sheet& sheet, std::span<dou
   std::size_t words = 0;
   for (std::size_t column = 0; column < values.size(); ++column) {
     const std::size_t index = sheet.layout.margin + sheet.header_index(column);
-    const Cell cell = parse_cell(reader.cells()[index], sheet.decimal_mark);
+    const Cell cell = sheet.parse(reader.cells()[index]);
     values[column] = cell.value;
     findings.has_decimals |= cell.kind == CellKind::decimal;
     if (doubts_points(sheet) && cell.kind == CellKind::decimal) note_decimal_point(reader, index, findings);
@@ -92,11 +92,7 @@ std::size_t parse_record(const RecordReader& reader, Sheet& sheet, std::span<dou
 
 void add_row(Sheet& sheet, Position position, std::string_view first_cell, std::span<const double> values,
              std::size_t words, std::size_t memory) {
-  constexpr std::size_t bytes_per_name = 160;
-  const std::size_t rows = sheet.rows() + 1;
-  check_memory(sheet.file,
-               sheet.content.view().size() + rows * values.size_bytes() + (rows + values.size()) * bytes_per_name,
-               memory);
+  check_memory(sheet.file, sheet.bytes() + values.size_bytes(), memory);
   sheet.positions.push_back(position);
   sheet.first_cells.emplace_back(first_cell);
   sheet.values.insert(sheet.values.end(), values.begin(), values.end());
@@ -124,7 +120,7 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
   prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double));
 
   Findings findings;
-  for (RecordReader reader(content, layout.delimiter, sheet.file, layout.body);;) {
+  for (RecordReader reader(content, layout.delimiter, sheet.file, layout.body, layout.quotes);;) {
     const Position next = reader.next_position();
     if (next.offset >= content.size()) break;
     const std::optional<PlainRow> row = read_plain_row(sheet, next.offset, values);
@@ -140,15 +136,25 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
   return findings;
 }
 
+/// GCT has no quoting, so a quote in a description may be stray. Yet some writers do quote.
+Findings read_gct_rows(Sheet& sheet, std::size_t memory) {
+  try {
+    Findings findings = read_rows(sheet, memory);
+    if (sheet.rows() == sheet.layout.declared_rows) return findings;
+  } catch (const DataError&) {
+    if (sheet.layout.delimiter != '\t') throw;
+  }
+  if (sheet.layout.delimiter == '\t') sheet.layout.quotes = Quotes::literal;
+  return read_rows(sheet, memory);
+}
+
 }  // namespace
 
-Sheet parse_delimited(Bytes content, const std::string& file, std::size_t memory, Messages& messages) {
-  Sheet sheet;
-  sheet.file = file;
-  sheet.content = std::move(content);
+void parse_delimited(Sheet& sheet, std::size_t memory, Messages& messages) {
+  const std::string& file = sheet.file;
   sheet.layout = find_layout(sheet.content.view(), file, messages);
   sheet.has_fixed_format = sheet.layout.declared_rows.has_value();
-  Findings findings = read_rows(sheet, memory);
+  Findings findings = sheet.has_fixed_format ? read_gct_rows(sheet, memory) : read_rows(sheet, memory);
   if (!findings.first_comma_number.empty() && !findings.has_decimals) {
     if (!findings.has_sure_decimal_comma && sheet.layout.delimiter != ';') {
       throw DataError(findings.first_comma_number +
@@ -175,7 +181,6 @@ Sheet parse_delimited(Bytes content, const std::string& file, std::size_t memory
         findings.first_point_number +
         " is read with a decimal point. If the point groups thousands, save the numbers without grouping.");
   }
-  return sheet;
 }
 
 }  // namespace cli

@@ -5,6 +5,7 @@
 
 namespace cli {
 
-Sheet parse_delimited(Bytes content, const std::string& file, std::size_t memory, Messages& messages);
+/// Fills in a sheet from its content.
+void parse_delimited(Sheet& sheet, std::size_t memory, Messages& messages);
 
 }  // namespace cli

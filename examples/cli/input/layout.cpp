@@ -1,6 +1,7 @@
 #include "input/layout.hpp"
 
 #include "input/cells.hpp"
+#include "input/known_names.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -122,6 +123,14 @@ bool is_hashed_header(const std::vector<Record>& sample, std::size_t width, cons
   return true;
 }
 
+/// Several full lines with a '#' above a line of words describe the columns, as in cBioPortal's clinical files.
+void skip_remarked_headers(std::vector<Record>& sample) {
+  const auto plain = std::find_if(sample.begin(), sample.end(), [](const Record& record) { return !record.has_hash; });
+  const auto is_full = [](const Record& record) { return !record.is_remark; };
+  if (plain != sample.end() && plain->numbers() == 0 && std::count_if(sample.begin(), plain, is_full) > 1)
+    sample.erase(sample.begin(), plain);
+}
+
 std::optional<Layout> gct_layout(std::string_view content, const std::string& file) {
   const std::size_t after_version = std::min(content.size(), content.find_first_not_of("#123.\" \r\n"));
   if (content.substr(0, after_version).find("#1.") == std::string_view::npos) return std::nullopt;
@@ -191,6 +200,7 @@ Layout find_layout(std::string_view content, const std::string& file, Messages& 
             record.owned.size() + 1 < width);
   };
   std::erase_if(sample, is_misfit);
+  skip_remarked_headers(sample);
   if (!sample.empty() && sample[0].is_remark && !is_hashed_header(sample, width, file, messages))
     sample.erase(sample.begin());
   if (!sample.empty())

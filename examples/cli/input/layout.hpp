@@ -10,6 +10,7 @@ namespace cli {
 
 struct Layout {
   char delimiter = '\t';
+  Quotes quotes = Quotes::protecting;
   Position body;
   std::size_t header_line = 0;
   std::vector<std::string> header;           ///< A name for each cell of a row. The first is empty above row names.

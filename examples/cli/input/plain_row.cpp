@@ -87,7 +87,7 @@ std::optional<std::string_view> take_text(std::string_view& line, char delimiter
 bool is_simple_name(std::string_view name) {
   const auto is_visible = [](char letter) { return static_cast<signed char>(letter) > ' '; };
   return !name.empty() && is_visible(name.front()) && is_visible(name.back()) && name.front() != '#' &&
-         name.find(',') == std::string_view::npos;
+         name.front() != '!' && name.find(',') == std::string_view::npos;
 }
 
 }  // namespace

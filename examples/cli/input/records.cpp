@@ -1,5 +1,6 @@
 #include "input/records.hpp"
 
+#include "input/known_names.hpp"
 #include "input/source.hpp"
 #include "messages.hpp"
 
@@ -54,9 +55,18 @@ bool RecordReader::next() {
     cells_.clear();
     unescaped_.clear();
     const std::string_view line = text_.substr(next_.offset, text_.find('\n', next_.offset) - next_.offset);
+    if (is_geo_remark(line)) {
+      skip_line(next_.offset + line.size() + 1);
+      continue;
+    }
     has_hash_ = trimmed(line).starts_with('#') && line.front() != delimiter_;
     const bool leaves_quote_open = has_hash_ && std::count(line.begin(), line.end(), '"') % 2 == 1;
-    if (delimiter_ != ' ' && (leaves_quote_open || line.find('"') == std::string_view::npos)) {
+    if (quotes_ == Quotes::literal) {
+      split_plain(line);
+      for (std::string_view& cell : cells_) {
+        if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, cell.size() - 2);
+      }
+    } else if (delimiter_ != ' ' && (leaves_quote_open || line.find('"') == std::string_view::npos)) {
       split_plain(line);
     } else {
       split_quoted();

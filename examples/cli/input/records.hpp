@@ -16,11 +16,15 @@ struct Position {
 
 using Cells = std::vector<std::string_view>;
 
+/// Literal quotes protect no delimiter, and are dropped only where they enclose a whole cell.
+enum class Quotes { protecting, literal };
+
 class RecordReader {
  public:
   /// With a space as the delimiter, any run of spaces separates two cells.
-  RecordReader(std::string_view text, char delimiter, std::string file, Position start = {})
-      : text_(text), delimiter_(delimiter), file_(std::move(file)), next_(start) {}
+  RecordReader(std::string_view text, char delimiter, std::string file, Position start = {},
+               Quotes quotes = Quotes::protecting)
+      : text_(text), delimiter_(delimiter), quotes_(quotes), file_(std::move(file)), next_(start) {}
 
   /// Moves to the next record that has a cell with something in it.
   bool next();
@@ -46,6 +50,7 @@ class RecordReader {
 
   std::string_view text_;
   char delimiter_;
+  Quotes quotes_;
   std::string file_;
   Position current_;
   Position next_;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "input/bytes.hpp"
+#include "input/cells.hpp"
 #include "input/layout.hpp"
 
 #include <cstdint>
-#include <functional>
 
 namespace cli {
 
@@ -17,11 +17,21 @@ struct Census {
   [[nodiscard]] bool is_text() const { return words > numbers; }
 };
 
+/// Further spellings of a missing value.
+struct MissingMarks {
+  MissingMarks() = default;
+  explicit MissingMarks(const std::vector<std::string>& spellings);
+
+  std::vector<std::string> words;
+  std::vector<double> numbers;  ///< However a cell spells them. A sheet's values still have them.
+};
+
 struct Sheet {
   std::string file;
   Bytes content;  ///< Kept so that words can be read again. Empty for .npy.
   Layout layout;
   char decimal_mark = '.';
+  MissingMarks missing;
   bool has_fixed_format = false;  ///< GCT or .npy, which have their features in rows.
   bool has_names = true;
 
@@ -38,11 +48,24 @@ struct Sheet {
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t header_index) const {
     return place(file, positions[row].line, layout.margin + header_index + 1);
   }
-  /// The row's cells again, by their place in the header.
+  [[nodiscard]] Cell parse(std::string_view cell) const;
+  /// What it takes, and the table's names after it.
+  [[nodiscard]] std::size_t bytes() const;
+
+  /// The row's cells again. These and the following go by places in the header.
   [[nodiscard]] std::vector<std::string> cells_of(std::size_t row) const;
+  [[nodiscard]] std::vector<std::string> column(std::size_t index) const;
+  [[nodiscard]] double value_at(std::size_t row, std::size_t index) const {
+    return index == 0 ? parse(first_cells[row]).value : values[row * columns() + index - header_index(0)];
+  }
+  [[nodiscard]] Census census_of(std::size_t index) const;
+  /// Mostly words, and not such as are numbers but for their notation.
+  [[nodiscard]] bool holds_text(std::size_t index) const;
+  /// All that may hold values. A first column without a name only numbers or names the rows.
+  [[nodiscard]] std::vector<std::size_t> columns_beside(std::optional<std::size_t> ids) const;
 };
 
-Sheet parse_sheet(Bytes bytes, const std::string& file, std::size_t memory, Messages& messages);
-Sheet read_sheet(const std::string& path, std::size_t memory, Messages& messages);
+Sheet parse_sheet(Bytes bytes, const std::string& file, const MissingMarks& missing, std::size_t memory,
+                  Messages& messages);
 
 }  // namespace cli

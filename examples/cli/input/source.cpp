@@ -43,7 +43,17 @@ void refuse_other_formats(std::string_view bytes, const std::string& file) {
       bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with(gzip_magic)) {
     throw DataError(file + " is compressed twice, or not with gzip. Unpack it first, or pipe it in and name '-'.");
   }
-  if (bytes.starts_with("\x89HDF")) throw DataError(file + " is HDF5. Export the matrix as TSV, GCT or .npy.");
+  const auto refuse = [&](const char* format, const char* call) {
+    throw DataError(text(file, " is ", format, ", which Python reads: ccc_kokkos.pairs(", call, "(path), top=100)"));
+  };
+  if (bytes.starts_with("PAR1") && bytes.find('\0') != std::string_view::npos)
+    refuse("a Parquet file", "pandas.read_parquet");
+  if (bytes.starts_with("ARROW1\0"sv)) refuse("an Arrow or Feather file", "pandas.read_feather");
+  if (!bytes.starts_with("\x89HDF")) return;
+  if (file.find(".h5ad") != std::string::npos) refuse("an h5ad file, AnnData in HDF5", "anndata.read_h5ad");
+  throw DataError(file +
+                  " is an HDF5 file. In Python, read it with anndata.read_h5ad, scanpy.read_10x_h5 or "
+                  "pandas.read_hdf, and pass that to ccc_kokkos.pairs.");
 }
 
 /// Appends to `text` as much as is valid in this encoding, and says whether all was.

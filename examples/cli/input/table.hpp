@@ -1,14 +1,18 @@
-// Named features of named objects, and the rules that make them of a sheet.
+// Named features of named objects.
 #pragma once
 
-#include "input/sheet.hpp"
+#include "input/reading.hpp"
 
-#include <set>
+#include <map>
 #include <span>
 
 namespace cli {
 
-enum class Orientation { rows, columns };
+/// Feature i has the entries [offsets[i], offsets[i + 1]) of a table's values. Repeated objects add up.
+struct Entries {
+  std::vector<std::int64_t> offsets;
+  std::vector<std::int32_t> objects;
+};
 
 struct Table {
   std::string file;
@@ -18,27 +22,20 @@ struct Table {
   std::vector<std::string> objects;
   std::vector<bool> is_categorical;
   std::vector<double> values;  ///< By feature, then object. Categories are codes, and NaN is missing.
+  std::optional<Entries> sparse;
+  std::map<std::string, std::vector<std::string>> categories;  ///< By code, of the features that ask for them.
 
-  [[nodiscard]] std::span<const double> operator[](std::size_t feature) const {
-    return {values.data() + feature * objects.size(), objects.size()};
-  }
+  /// A feature's value for every object. `spare` holds them if the table is sparse.
+  [[nodiscard]] std::span<const double> row(std::size_t feature, std::vector<double>& spare) const;
+  [[nodiscard]] std::size_t bytes() const;
 
   void keep_objects(const std::vector<std::size_t>& kept);
   /// `kept` must ascend.
   void keep_features(const std::vector<std::size_t>& kept);
+  /// A table of these features alone.
+  [[nodiscard]] Table pick(const std::vector<std::size_t>& picked) const;
+  /// Gives back the memory of dropped values, if their copy fits into `spare_bytes`.
+  void shrink(std::size_t spare_bytes);
 };
-
-/// Features whose kind the user has declared.
-struct Kinds {
-  std::set<std::string> categorical;
-  std::set<std::string> numeric;
-};
-
-/// Whether the first column names the rows.
-bool has_id_column(const Sheet& sheet);
-Orientation usual_orientation(const Sheet& sheet);
-
-/// With features in rows, the first column always names them.
-Table make_table(Sheet sheet, Orientation orientation, bool has_ids, const Kinds& kinds, Messages& messages);
 
 }  // namespace cli

@@ -38,6 +38,12 @@ void swap_temporary(const char* from, const char* to) {
 
 std::string descriptor_path(int descriptor) { return text("/proc/self/fd/", descriptor); }
 
+/// Unlike std::filesystem::canonical, it also follows a link to a file that is yet to be.
+std::filesystem::path behind_links(std::filesystem::path path) {
+  while (std::filesystem::is_symlink(path)) path = path.parent_path() / std::filesystem::read_symlink(path);
+  return std::filesystem::absolute(path);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path.empty() || path == "-" ? "standard output" : path) {
@@ -47,8 +53,8 @@ OutputFile::OutputFile(const std::string& path) : name_(path.empty() || path == 
     descriptor_ = dup(STDOUT_FILENO);
   } else if (exists && !S_ISREG(older.st_mode)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  } else if (!exists || access(path.c_str(), W_OK) == 0) {
-    target_ = exists ? std::filesystem::canonical(path) : std::filesystem::absolute(path);
+  } else if (exists ? access(path.c_str(), W_OK) == 0 : errno == ENOENT) {
+    target_ = behind_links(path);
     open_beside_target();
     if (exists && descriptor_ >= 0) fchmod(descriptor_, older.st_mode & 0777);
   }

@@ -8,6 +8,9 @@ struct gzFile_s;
 
 namespace cli {
 
+/// Text is best written in pieces of about this size.
+inline constexpr std::size_t chunk_bytes = 1 << 16;
+
 /// Writes to a file without a name, or with a temporary one, which `commit` moves into place.
 /// A path that ends in .gz is gzipped. An empty path or "-" is standard output.
 class OutputFile {

@@ -22,10 +22,7 @@ void append(std::string& line, Number value) {
 }
 
 std::string as_cell(std::string name) {
-  if (name.find_first_of("=+-@\t\r") == 0 && parse_cell(name, '.').kind != CellKind::integer &&
-      parse_cell(name, '.').kind != CellKind::decimal) {
-    name.insert(0, 1, '\'');
-  }
+  name = guarded(std::move(name));
   if (name.find_first_of("\t\r\n\"") == std::string::npos && !name.starts_with('#')) return name;
   std::string quoted = "\"";
   for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <string>
 
 namespace cli {
@@ -14,11 +15,16 @@ class ProgressBar {
   ~ProgressBar();
 
   void update(double fraction);
+  /// For drawing whose end is not known. It shows beside the next update.
+  void count_draws(std::int64_t draws, std::int64_t open_pairs);
+  /// Makes way for a message.
+  static void clear();
 
  private:
   std::string task_;
   bool is_shown_;
-  bool is_drawn_ = false;
+  std::string draws_;
+  static inline bool is_drawn_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

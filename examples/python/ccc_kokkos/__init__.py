@@ -3,11 +3,12 @@
 from . import _core, _runner
 from ._coef import adjusted_rand_index, ccc
 from ._frames import matrix, pairs
+from ._learning import distance, neighbors, score
 from ._plot import plot_pair
 
-__all__ = ["adjusted_rand_index", "ccc", "info", "matrix", "pairs", "plot_pair"]
+__all__ = ["adjusted_rand_index", "ccc", "distance", "info", "matrix", "neighbors", "pairs", "plot_pair", "score"]
 
 
 def info() -> dict[str, str]:
-    """Return the version, the Kokkos back end and the counting path."""
+    """Return the version, the Kokkos back end, the device and the counting path."""
     return _runner.run(lambda _: _core.info())

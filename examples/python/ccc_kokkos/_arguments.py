@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
 
 from . import _core
-from ._inputs import FeatureSet
-
-if TYPE_CHECKING:
-    from ._core import ClusterCounts, Job
 
 K: TypeAlias = int | Iterable[int] | None
 Missing: TypeAlias = Literal["pairwise", "error"]
+Permutations: TypeAlias = int | Literal["auto"] | None
+Combine: TypeAlias = Literal["mean", "min", "range"]
+
+_LARGEST_K = 10**6
 
 
 def whole_number(name: str, value: Any, least: int, most: int = 2**63 - 1) -> int:
@@ -26,25 +28,29 @@ def whole_number(name: str, value: Any, least: int, most: int = 2**63 - 1) -> in
     return number
 
 
-def cluster_counts(k: K) -> ClusterCounts:
-    if k is None:
-        return None
+def _cluster_count(name: str, k: Any) -> int:
+    return whole_number(name, int(k) if isinstance(k, float | np.floating) and k.is_integer() else k, 2, 2**31 - 1)
+
+
+def cluster_counts(k: K) -> int | list[int] | None:
+    if isinstance(k, range) and k:
+        if max(k[0], k[-1]) >= 2**31:
+            raise ValueError(f"k = {k} is far past any number of objects: give the largest k, such as k=10")
+        k = (k if k.step > 0 else k[::-1])[: _LARGEST_K + 1]  # the rest are past the objects, or these past the limit
     if isinstance(k, Iterable):
-        return [whole_number("each k", count, 2, 2**31 - 1) for count in k]
-    return whole_number("k", k, 2, 2**31 - 1)
+        return [_cluster_count("each k", count) for count in k]
+    return None if k is None else _cluster_count("k", k)
 
 
-def check_missing(missing: Missing, features: FeatureSet, names: Sequence[Any], objects: Sequence[Any]) -> None:
-    if missing not in ("pairwise", "error"):
-        raise ValueError(f"missing must be 'pairwise' or 'error', not {missing!r}")
-    if missing == "error" and (gap := features.first_gap()) is not None:
-        raise ValueError(f"feature {names[gap[0]]!r} has a missing value at object {objects[gap[1]]!r}")
+def permutation_count(permutations: Permutations) -> int:
+    if isinstance(permutations, str) and permutations == "auto":
+        return _core.AUTO_PERMUTATIONS
+    return (
+        0
+        if permutations is None
+        else whole_number('the number of permutations, unless "auto",', permutations, 1, 10**9)
+    )
 
 
-def make_job(x: FeatureSet, y: FeatureSet | None, k: K, permutations: int | None, seed: int) -> Job:
-    counts = cluster_counts(k)
-    _core.cluster_counts(counts, x.objects)  # also for sets without numeric features
-    if permutations is not None:
-        permutations = whole_number("the number of permutations", permutations, 1, 10**9)
-    other = None if y is None else (y.matrices, y.places)
-    return (x.matrices, x.places), other, counts, permutations, whole_number("seed", seed, 0, 2**64 - 1)
+def as_list(names: Any) -> list[Any]:
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)

@@ -8,25 +8,51 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _runner
-from ._arguments import K, Missing, check_missing, make_job
-from ._inputs import FeatureSet, as_array, as_column, as_features, from_columns, is_pandas
+from ._arguments import K, Missing, Permutations
+from ._columns import as_array, as_column
+from ._features import as_features
+from ._job import Job, make_job
+from ._kinds import foreign_frame, is_anndata, is_pandas, is_sparse
+from ._progress import Progress
+from ._tables import as_table
+from ._warnings import warn
 
 
-def _feature_sets(x: Any, y: Any, missing: Missing) -> list[FeatureSet]:
-    x, y = as_array(x), None if y is None else as_array(y)
-    if y is None and x.ndim == 2:
-        features = as_features(x)
-        names, objects = (x.columns, x.index) if is_pandas(x, "DataFrame") else (range(len(x)), range(x.shape[1]))
-        check_missing(missing, features, names, objects)
-        return [features]
-    if y is None or x.ndim != 1 or y.ndim != 1:
+def _is_table(x: Any) -> bool:
+    return is_anndata(x) or foreign_frame(x) is not None
+
+
+def _is_vector(array: Any) -> bool:
+    return bool(array.ndim == 1 or (is_sparse(array) and array.shape[0] == 1))
+
+
+def _warn_of_other_order(x: Any, y: Any) -> None:
+    if (
+        is_pandas(x, "Series")
+        and is_pandas(y, "Series")
+        and not x.index.equals(y.index)
+        and set(x.index) == set(y.index)
+    ):
+        warn("x and y are paired by position, but have their index labels in different orders: see Series.align")
+
+
+def _job_of(x: Any, y: Any, k: K, missing: Missing) -> Job:
+    _warn_of_other_order(x, y)
+    x, y = (given if given is None or _is_table(given) else as_array(given) for given in (x, y))
+    if y is None and x is not None and (_is_table(x) or x.ndim == 2):
+        table = as_table("x", x)
+        job = make_job(as_features(table.data), None, k)
+        job.check_missing(missing, job.x, table.names, table.ids)
+        return job
+    if any(given is None or _is_table(given) or not _is_vector(given) for given in (x, y)):
         raise ValueError("Wrong combination of parameters x and y: give two vectors, or one matrix alone")
-    if len(x) != len(y):
-        raise ValueError(f"x and y must have the same size, not {len(x)} and {len(y)}")
-    sets = [from_columns([as_column(values)], len(x)) for values in (x, y)]
-    for name, features in zip("xy", sets, strict=True):
-        check_missing(missing, features, name, range(len(x)))
-    return sets
+    first, second = as_features(x), as_features(y)
+    if first.objects != second.objects:
+        raise ValueError(f"x and y must have the same size, not {first.objects} and {second.objects}")
+    job = make_job(first, second, k)
+    for name, features in (("x", first), ("y", second)):
+        job.check_missing(missing, features, name, range(features.objects))
+    return job
 
 
 def _winning_indices(
@@ -54,30 +80,33 @@ def ccc(
     return_parts: bool = False,
     n_chunks_threads_ratio: int = 1,
     n_jobs: int | None = 1,
-    pvalue_n_perms: int | None = None,
+    pvalue_n_perms: Permutations = None,
     partitioning_executor: str = "thread",
     *,
     seed: int = 0,
     missing: Missing = "pairwise",
-    progress: _runner.Progress = False,
+    exceedances: int = 15,
+    max_permutations: int = 10**6,
+    progress: Progress = False,
 ) -> Any:
     """Compute the coefficient of two vectors, or of all pairs of a table's features in condensed order.
 
-    An array has its features in rows, and a DataFrame has them in columns. `internal_n_clusters` is the largest k,
-    or a list of them. With `pvalue_n_perms` the coefficients become a tuple `(coefficients, p_values)`. With
+    An array has its features in rows, and a data frame has them in columns. `internal_n_clusters` is the largest k,
+    or a list of them. With `pvalue_n_perms`, a number or "auto", the result is `(coefficients, p_values)`. With
     `return_parts` the result is `(that, winning indices, parts)`, where `parts` holds labels by feature, k and
     object: -1 for a categorical's unused rows and for missing values, and -2 for a constant feature. One pair gives
     scalars. `n_chunks_threads_ratio`, `n_jobs` and `partitioning_executor` have no effect: set OMP_NUM_THREADS.
     """
-    sets = _feature_sets(x, y, missing)
-    job = make_job(sets[0], sets[1] if len(sets) == 2 else None, internal_n_clusters, pvalue_n_perms or None, seed)
+    job = _job_of(x, y, internal_n_clusters, missing)
+    job.draw(pvalue_n_perms or None, seed, exceedances, max_permutations)
+    sets = [job.x] if job.y is None else [job.x, job.y]
     features, objects = sum(features.size for features in sets), sets[0].objects
     values = np.empty(features * (features - 1) // 2)
     p_values = np.empty_like(values) if pvalue_n_perms else None
-    counts = _core.cluster_counts(job[2], objects) if return_parts else []
+    counts = _core.cluster_counts(job.k, objects) if return_parts else []
     details = np.empty((len(values), 3), np.int32) if return_parts else None
     labels = np.empty((len(counts), features, objects), np.int16) if return_parts else None
-    _runner.run(lambda control: _core.dense(control, job, values, p_values, None, details, None, labels), progress)
+    _runner.run(lambda control: _core.dense(control, job, values, p_values, details, labels), progress)
 
     pick: int | slice = 0 if len(values) == 1 else slice(None)
     result = values[pick] if p_values is None else (values[pick], p_values[pick])

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from . import _core, _runner
 from ._arguments import K, cluster_counts
-from ._frames import join_on_index
-from ._inputs import Column, as_array, as_column, is_pandas
+from ._columns import Column, as_array, as_column
+from ._kinds import is_on_gpu, is_pandas, is_sparse
+from ._tables import as_table, join
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,16 +41,50 @@ def _in_order_of(index: Any, keyword: str, value: Any) -> Any:
     return value.reindex(index)
 
 
-def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter: Any) -> Axes:
-    """Draw x against y with the winning cut lines. Two Series are joined on their index.
+def _as_vector(values: Any) -> Any:
+    if is_sparse(values) and (values.ndim == 1 or 1 in values.shape):
+        return values.toarray().ravel()
+    return np.array(values.tolist()) if is_on_gpu(values) else as_array(values)
 
-    Further keywords go to Axes.scatter. A Series among them, such as colours, follows the index too.
+
+def _scatter_by_hue(ax: Axes, points: list[NDArray[np.float64]], hue: Any, scatter: dict[str, Any]) -> None:
+    """Text, and numbers with few values, are groups with a legend. Other numbers get a colour bar."""
+    values = _as_vector(hue)
+    if values.ndim != 1 or len(values) != len(points[0]):
+        raise ValueError(f"hue must have one value for each of the {len(points[0])} objects")
+    column, title = as_column(values), str(getattr(hue, "name", None) or "")
+    present = column.values[~np.isnan(column.values)]
+    if column.categories is None and len(np.unique(present)) > 10:
+        ax.figure.colorbar(ax.scatter(points[0], points[1], c=_coordinates(column), **scatter), ax=ax).set_label(
+            title, parse_math=False
+        )
+        return
+    groups = [
+        (str(code if column.categories is None else column.categories[int(code)]), column.values == code)
+        for code in np.unique(present)
+    ]
+    if len(present) < len(values):
+        groups.append(("missing", np.isnan(column.values)))
+    drawn = [ax.scatter(np.where(members, points[0], np.nan), points[1], **scatter) for _, members in groups]
+    legend = ax.legend(drawn, [""] * len(groups), title=title)
+    for text, label in zip(
+        [legend.get_title(), *legend.get_texts()], [title, *(label for label, _ in groups)], strict=True
+    ):
+        text.set(text=label, parse_math=False)  # afterwards, since a legend drops labels that begin with an underscore
+
+
+def plot_pair(x: Any, y: Any, *, hue: Any = None, k: K = None, ax: Axes | None = None, **scatter: Any) -> Axes:
+    """Draw x against y with the winning cut lines, coloured by `hue`. Two Series are joined on their index.
+
+    Further keywords go to Axes.scatter. A Series among them, or for `hue`, follows the index too.
     """
     if is_pandas(x, "Series") and is_pandas(y, "Series"):
-        x, y = join_on_index(x, y)
+        in_x, in_y = join(as_table("x", x), as_table("y", y))
+        x, y = x.iloc[in_x], y.iloc[in_y]
     if is_pandas(x, "Series"):
         scatter = {keyword: _in_order_of(x.index, keyword, value) for keyword, value in scatter.items()}
-    arrays = [as_array(x), as_array(y)]
+        hue = _in_order_of(x.index, "hue", hue)
+    arrays = [_as_vector(x), _as_vector(y)]
     if any(array.ndim != 1 for array in arrays):
         raise ValueError("x and y must each have 1 dimension")
     columns = [as_column(array) for array in arrays]
@@ -71,13 +106,16 @@ def plot_pair(x: Any, y: Any, *, k: K = None, ax: Axes | None = None, **scatter:
     jitter = np.random.default_rng(0)
     for side, (axis, draw_line) in enumerate(((ax.xaxis, ax.axvline), (ax.yaxis, ax.axhline))):
         if (categories := columns[side].categories) is not None:
-            axis.set_ticks(range(len(categories)), [str(category) for category in categories])
+            axis.set_ticks(range(len(categories)), [str(category) for category in categories], parse_math=False)
             shown[side] += jitter.uniform(-0.25, 0.25, len(shown[side]))
         for cut in cuts[side]:
             draw_line(_line_at(cut, shown[side]), color="tab:red", linewidth=1, linestyle="--")
         name = getattr((x, y)[side], "name", None)
-        axis.set_label_text("xy"[side] if name is None else str(name))
+        axis.set_label_text("xy"[side] if name is None else str(name), parse_math=False)
     scatter = {"s": 16, "alpha": 0.7, **scatter}
-    ax.scatter(shown[0], shown[1], **scatter)
+    if hue is None:
+        ax.scatter(shown[0], shown[1], **scatter)
+    else:
+        _scatter_by_hue(ax, shown, hue, scatter)
     ax.set_title("CCC is undefined" if np.isnan(coefficient) else f"CCC = {coefficient:.3f} at k = {k_x} and {k_y}")
     return ax

@@ -5,16 +5,15 @@ from __future__ import annotations
 import atexit
 import os
 import queue
-import sys
 import threading
-import time
 from collections.abc import Callable
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
 
 from . import _core
+from ._progress import Progress, display
+from ._warnings import warn
 
 T = TypeVar("T")
-Progress: TypeAlias = bool | Callable[[float], object]
 
 
 class _Task(Generic[T]):
@@ -78,35 +77,26 @@ def _after_fork() -> None:
 os.register_at_fork(after_in_child=_after_fork)
 
 
-def _print_progress(started: float) -> Callable[[float], None]:
-    def show(fraction: float) -> None:
-        left = f", {(time.monotonic() - started) * (1 - fraction) / fraction:.0f} s left" if 0 < fraction < 1 else ""
-        print(f"\rccc: {fraction:4.0%}{left:<16}", end="\n" if fraction == 1 else "", file=sys.stderr, flush=True)
-
-    return show
-
-
 def run(work: Callable[[_core.Control], T], progress: Progress = False) -> T:
     global _worker
-    if progress is True:
-        progress = _print_progress(time.monotonic())
-    elif progress and not callable(progress):
-        raise TypeError(f"progress must be a bool or a callable, not {type(progress).__name__}")
     with _starting:
         worker = _worker = _worker or _Worker()
     task = _Task(work)
-    try:
-        worker.tasks.put(task)
-        while worker.refusal is None and not task.pending.acquire(timeout=0.1):
-            if progress and (fraction := task.control.fraction()) < 1:
-                progress(fraction)
-    except BaseException:
-        task.control.cancel()
-        raise
-    if worker.refusal is not None:
-        raise RuntimeError(worker.refusal)
-    if task.error is not None:
-        raise task.error
-    if progress:
-        progress(1.0)
+    with display(progress) as show:
+        try:
+            worker.tasks.put(task)
+            while worker.refusal is None and not task.pending.acquire(timeout=0.1):
+                draws, open_pairs = task.control.draws()
+                if (fraction := task.control.fraction()) < 1:
+                    show(fraction, f"{draws} draws, {open_pairs} pairs open" if draws else "")
+        except BaseException:
+            task.control.cancel()
+            raise
+        if worker.refusal is not None:
+            raise RuntimeError(worker.refusal)
+        if task.error is not None:
+            raise task.error
+        show(1.0, "")
+    for message in task.control.warnings:
+        warn(message)
     return task.result

@@ -8,7 +8,7 @@ namespace ccc::detail {
 
 template <class Exec>
 bool has_path(const Exec& exec, Counting counting) {
-  if (counting == Counting::automatic || counting == Counting::portable) return true;
+  if (counting == Counting::automatic || counting == Counting::portable || counting == Counting::masks) return true;
   if (counting == Counting::tensor) return tensor::capability(exec) >= 80;
   return on_host<Exec> && simd::runs_here(counting);
 }

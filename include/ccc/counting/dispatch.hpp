@@ -1,43 +1,12 @@
-// Splits pairs into batches whose features are alike, so that an awkward feature slows only its own pairs.
+// Hands the batches of a block to the method's counting paths.
 #pragma once
 
-#include <ccc/counting/pair_set.hpp>
+#include <ccc/counting/batches.hpp>
+#include <ccc/counting/combine.hpp>
 #include <ccc/counting/portable/undefined_pairs.hpp>
 #include <ccc/counting/workbench.hpp>
 
 namespace ccc::detail {
-
-/// Pairs for one dispatch. All that are wanted lie within `rows` and `columns`.
-template <class Memory>
-struct PairRectangle {
-  const FeatureSet<Memory>& x;
-  const FeatureSet<Memory>& y;
-  IndexRange rows;
-  IndexRange columns;
-  Slots slots;
-};
-
-/// The smallest rectangle of features around some consecutive pairs.
-template <class Memory>
-PairRectangle<Memory> rectangle_of(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed) {
-  const FeatureSet<Memory>& x = *pairs.x;
-  const FeatureSet<Memory>& y = *pairs.y;
-  if (pairs.listed)
-    return {.x = x,
-            .y = y,
-            .rows = {0, x.size()},
-            .columns = {0, y.size()},
-            .slots = {.last = range.size(), .listed = listed}};
-  const PairIndex front = pairs.at(range.first);
-  const PairIndex back = pairs.at(range.last - 1);
-  IndexRange columns{std::min(front.y, pairs.order.first_column(front.x + 1)), y.size()};
-  if (front.x == back.x) columns = {front.y, back.y + 1};
-  return {.x = x,
-          .y = y,
-          .rows = {front.x, back.x + 1},
-          .columns = columns,
-          .slots = {.order = pairs.order, .first = range.first, .last = range.last}};
-}
 
 /// Throws if the method forces a scratch that cannot hold these features.
 template <class Exec, class Memory>
@@ -61,70 +30,52 @@ class Dispatcher {
                .most_bytes = static_cast<std::int64_t>(workspace_limit),
                .progress = progress} {}
 
-  /// Enqueues the pairs.
-  void compute(const PairRectangle<Memory>& pairs, const Output& out) {
-    std::vector<PairBatch> batches;
-    std::int64_t total = 0;
-    for (int x_group = 0; x_group < group_count; ++x_group) {
-      const FeatureList rows = members_within(pairs.x, Group(x_group), pairs.rows);
-      for (int y_group = 0; rows.size > 0 && y_group < group_count; ++y_group) {
-        const FeatureList columns = members_within(pairs.y, Group(y_group), pairs.columns);
-        if (columns.size == 0) continue;
-        batches.push_back({.x = pairs.x.table(),
-                           .y = pairs.y.table(),
-                           .rows = rows,
-                           .columns = columns,
-                           .slots = pairs.slots,
-                           .out = out,
-                           .x_group = Group(x_group),
-                           .y_group = Group(y_group)});
-        total += batches.back().items();
-      }
-    }
-    std::int64_t done = 0;
-    for (const PairBatch& batch : batches) {
-      const Progress::Step step(bench_.progress, done, batch.items(), total);
-      run(batch, pairs);
-      done += batch.items();
+  /// Enqueues the pairs `range`. `listed` is their part of a list, in the execution space.
+  CCC_RARE void compute(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, const Output& out) {
+    if (!pairs.is_grouped()) return compute_group(pairs, range, listed, out);
+    const std::vector<PairSet<Memory>> groups = pairs.by_group();
+    auto* totals = reinterpret_cast<GroupTotal*>(group_results_(bench_.exec, range.size() * group_bytes));
+    auto* values = reinterpret_cast<double*>(totals + range.size());
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      const PairSet<Memory>& group = groups[i];
+      const Progress::Step step(bench_.progress, static_cast<std::int64_t>(i), 1, std::ssize(groups));
+      compute_group(group, range, listed, {.values = values});
+      launch_runs("ccc::coefficients::combine", bench_.exec, 0, range.size(),
+                  AddGroup{.cursor = {.order = pairs.order, .listed = listed, .offset = range.first},
+                           .x = group.x->table(),
+                           .y = group.y->table(),
+                           .has_gaps = group.has_gaps(),
+                           .values = values,
+                           .totals = totals,
+                           .combine = pairs.x->combine,
+                           .is_first = i == 0,
+                           .is_last = i + 1 == groups.size(),
+                           .out = out});
     }
   }
 
  private:
-  static FeatureList members_within(const FeatureSet<Memory>& set, Group group, const IndexRange& range) {
-    const auto members = set.members_of(group);
-    const auto first = std::lower_bound(members.begin(), members.end(), range.first);
-    const auto last = std::lower_bound(first, members.end(), range.last);
-    const std::int64_t offset = set.group_starts[static_cast<int>(group)] + (first - members.begin());
-    return {set.members.data() + offset, static_cast<std::int32_t>((last - first) * set.copies), set.copies};
+  CCC_RARE void compute_group(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, Output out) {
+    out.min_objects = pairs.min_objects();
+    Batches batches(pairs, range, listed, out);
+    if (listed == nullptr) {
+      bench_.exec.fence();
+      lists_.reserve("ccc::coefficients::features", std::ssize(batches.features()));
+      upload_into(bench_.exec, lists_, batches.features().data(), std::ssize(batches.features()));
+    }
+    const std::vector<DescribedBatch> all = batches.split(lists_.data());
+    std::int64_t total = 0;
+    for (const DescribedBatch& described : all) total += described.weight();
+    std::int64_t done = 0;
+    for (const DescribedBatch& described : all) {
+      const Progress::Step step(bench_.progress, done, described.weight(), total);
+      run(described.batch, described.traits);
+      done += described.weight();
+    }
   }
 
-  static PairTraits traits_of(const PairBatch& batch, const PairRectangle<Memory>& pairs) {
-    PairTraits traits{.rows = batch.rows.size,
-                      .columns = batch.columns.size,
-                      .items = batch.items(),
-                      .objects = batch.x.objects,
-                      .x_cells = pairs.x.most_cells[static_cast<int>(batch.x_group)],
-                      .y_cells = pairs.y.most_cells[static_cast<int>(batch.y_group)],
-                      .grid_cells = std::max(batch.x.grid.cells, batch.y.grid.cells),
-                      .is_fixed_grid = pairs.x.grid->host.is_fixed(),
-                      .is_regular = batch.x_group == Group::regular && batch.y_group == Group::regular,
-                      .is_listed = batch.slots.listed != nullptr,
-                      .has_gaps = has_gaps(batch.x_group) || has_gaps(batch.y_group)};
-    const auto add_side = [&](const FeatureSet<Memory>& set, Group group, std::int32_t cells) {
-      const HostGrid& grid = set.grid->host;
-      const bool may_be_numeric = (group == Group::regular || group == Group::gapped) && !grid.k().empty();
-      traits.terms *= may_be_numeric ? grid.clusters() : cells;
-      traits.candidates *= may_be_numeric ? static_cast<double>(grid.k().size()) : 1;
-      if (may_be_numeric) traits.k = std::span(grid.k()).first(set.partitions());
-    };
-    add_side(pairs.x, batch.x_group, traits.x_cells);
-    add_side(pairs.y, batch.y_group, traits.y_cells);
-    return traits;
-  }
-
-  void run(const PairBatch& batch, const PairRectangle<Memory>& pairs) {
-    if (batch.x_group != Group::undefined && batch.y_group != Group::undefined)
-      return count_(bench_, batch, traits_of(batch, pairs));
+  void run(const PairBatch& batch, const PairTraits& traits) {
+    if (batch.x_group != Group::undefined && batch.y_group != Group::undefined) return count_(bench_, batch, traits);
     bench_.progress.paced(
         bench_.exec, batch.items(), nanoseconds_per_undefined_pair, [&](std::int64_t first, std::int64_t last) {
           launch_runs("ccc::coefficients::undefined", bench_.exec, first, last, UndefinedPairs{batch});
@@ -133,6 +84,8 @@ class Dispatcher {
 
   decltype(Method<Exec>::count) count_;
   Workbench<Exec> bench_;
+  Buffer<std::int32_t, Memory> lists_;
+  Workspace<Exec> group_results_;
 };
 
 }  // namespace ccc::detail

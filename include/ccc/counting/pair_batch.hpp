@@ -1,64 +1,53 @@
 // What every pair kernel is given: two feature tables, the pairs to compute, and where results go.
 #pragma once
 
+#include <ccc/counting/pair_cursor.hpp>
 #include <ccc/features/feature_table.hpp>
-#include <ccc/math/pair_order.hpp>
 
 namespace ccc::detail {
 
-inline constexpr std::int64_t unwanted = -1;
-
-/// Some features of a table, each with all its copies.
+/// Some features of a table.
 struct FeatureList {
-  const std::int32_t* patterns = nullptr;
+  const std::int32_t* features = nullptr;
   std::int32_t size = 0;
-  std::int32_t copies = 1;
+  const std::int32_t* host_features = nullptr;
+  const FeatureInfo* host_infos = nullptr;  ///< Of the whole table.
 
-  KOKKOS_FUNCTION std::int32_t operator[](std::int32_t i) const {
-    return copies == 1 ? patterns[i] : patterns[i / copies] * copies + i % copies;
+  KOKKOS_FUNCTION std::int32_t operator[](std::int32_t i) const { return features[i]; }
+  [[nodiscard]] const FeatureInfo& host_info(std::int32_t i) const { return host_infos[host_features[i]]; }
+
+  /// What holds for all of the features [first, last) that there are.
+  [[nodiscard]] Ties ties(std::int32_t first, std::int32_t last) const {
+    Ties all = host_info(first).ties;
+    while (++first < std::min(last, size)) all.join(host_info(first).ties);
+    return all;
+  }
+
+  [[nodiscard]] FeatureList part(std::int32_t first, std::int32_t last) const {
+    return {.features = features + first,
+            .size = last - first,
+            .host_features = host_features + first,
+            .host_infos = host_infos};
   }
 };
 
-struct ListedPair {
-  std::int32_t x;
-  std::int32_t y;
-};
-
-/// Walks consecutive pairs of an order or of a list.
-struct PairCursor {
-  PairOrder order{};
-  const ListedPair* listed = nullptr;
-  std::int64_t offset = 0;  ///< The index in the order of the cursor's pair 0.
-
-  /// Calls visit(i, x, y) for the pairs [first, last).
-  template <class Visit>
-  KOKKOS_FUNCTION void each(std::int64_t first, std::int64_t last, const Visit& visit) const {
-    if (listed != nullptr) {
-      for (std::int64_t i = first; i < last; ++i) visit(i, std::int64_t{listed[i].x}, std::int64_t{listed[i].y});
-    } else if (first < last) {
-      for (PairIndex pair = order.at(offset + first); first < last; ++pair.x, pair.y = order.first_column(pair.x)) {
-        for (; pair.y < order.columns && first < last; ++pair.y, ++first) visit(first, pair.x, pair.y);
-      }
-    }
-  }
-};
-
-/// Which pairs are wanted, and the output slot of each: a range of a PairOrder, a list, or a table of nulls.
+/// Which pairs are wanted, and the output slot of each: a range of a PairOrder, or a list.
 struct Slots {
   PairOrder order{};
   std::int64_t first = 0;
   std::int64_t last = 0;
-  const ListedPair* listed = nullptr;     ///< If set, `last` pairs of patterns.
-  const std::int32_t* null_at = nullptr;  ///< If set, the null of each (x, pattern of y), or `unwanted`.
-  std::int64_t stride = 1;                ///< Slots from one listed pair or null to the next.
+  const ListedPair* listed = nullptr;  ///< If set, `last` pairs.
+  bool is_folded = false;              ///< A pair of a triangle may come either way round.
 
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t of(std::int32_t x, std::int32_t y, std::int32_t copies) const {
-    if (null_at != nullptr) {
-      const std::int32_t null = null_at[x * order.columns + y / copies];
-      return null == unwanted ? unwanted : null * stride + y % copies;
-    }
-    const std::int64_t index = order.index(x, y);
-    return y >= order.first_column(x) && index >= first && index < last ? index - first : unwanted;
+  /// The slot that (x, 0) would have.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t row_start(std::int32_t x) const { return order.index(x, 0) - first; }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t of(std::int32_t x, std::int32_t y, std::int64_t x_start,
+                                                std::int64_t y_start) const {
+    const bool is_in_order = !order.is_triangle || x < y;
+    const std::int64_t slot = is_in_order ? x_start + y : y_start + x;
+    const bool is_within = static_cast<std::uint64_t>(slot) < static_cast<std::uint64_t>(last - first);
+    return is_within && (is_in_order || is_folded) ? slot : unwanted;
   }
 };
 
@@ -67,8 +56,10 @@ struct Output {
   PairDetails* details = nullptr;
   bool is_float = false;
   bool keeps_negatives = false;  ///< For the stand-alone ARI.
+  std::int32_t min_objects = 0;
 
-  KOKKOS_FUNCTION void store(std::int64_t slot, double value, const PairDetails& how) const {
+  KOKKOS_FUNCTION void store(std::int64_t slot, double value, PairDetails how) const {
+    if (how.objects < min_objects) value = not_a_number, how.k_x = how.k_y = 0;
     if (value < 0 && !keeps_negatives) value = 0;
     if (is_float) {
       static_cast<float*>(values)[slot] = static_cast<float>(value);
@@ -85,37 +76,38 @@ struct PairItem {
   std::int64_t slot;
 };
 
-/// The wanted pairs between one group of x and one group of y.
+/// The wanted pairs between features of x that are alike, and features of y that are alike.
 struct PairBatch {
   FeatureTable x;
   FeatureTable y;
-  FeatureList rows;
-  FeatureList columns;
+  FeatureList rows{};
+  FeatureList columns{};
   Slots slots;
   Output out;
-  Group x_group;
-  Group y_group;
+  Group x_group = Group::regular;  ///< A batch takes those of a list's pairs that are in its groups.
+  Group y_group = Group::regular;
+  std::int32_t present = 0;     ///< Where all features have the same objects: how many,
+  std::int32_t partitions = 0;  ///< and the partitions that those allow.
+  bool is_triangle = false;     ///< The columns begin with the rows, and a row wants only those after itself.
 
   [[nodiscard]] std::int64_t items() const {
-    return slots.listed != nullptr ? slots.last * y.copies : std::int64_t{rows.size} * columns.size;
+    return slots.listed != nullptr ? slots.last : std::int64_t{rows.size} * columns.size;
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t slot(std::int32_t x_feature, std::int32_t y_feature) const {
-    return slots.of(x_feature, y_feature, y.copies);
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t slot(std::int32_t row, std::int32_t column) const {
+    if (row >= rows.size || column >= columns.size || (is_triangle && column <= row)) return unwanted;
+    return slots.of(rows[row], columns[column], slots.row_start(rows[row]), slots.row_start(columns[column]));
   }
 
   KOKKOS_FUNCTION PairItem operator[](std::int64_t item) const {
-    const std::int64_t width = slots.listed != nullptr ? y.copies : columns.size;
-    const std::int64_t row = item / width;
-    const auto column = static_cast<std::int32_t>(item - row * width);
-    if (slots.listed == nullptr) {
-      const std::int32_t x_feature = rows[static_cast<std::int32_t>(row)];
-      const std::int32_t y_feature = columns[column];
-      return {x_feature, y_feature, slot(x_feature, y_feature)};
+    if (slots.listed != nullptr) {
+      const ListedPair pair = slots.listed[item];
+      const bool is_ours = x.infos[pair.x].group == x_group && y.infos[pair.y].group == y_group;
+      return {.x = pair.x, .y = pair.y, .slot = is_ours ? item : unwanted};
     }
-    const ListedPair pair = slots.listed[row];
-    const bool is_ours = x.infos[pair.x].group == x_group && y.infos[pair.y].group == y_group;
-    return {pair.x, pair.y * y.copies + column, is_ours ? row * slots.stride + column : unwanted};
+    const auto row = static_cast<std::int32_t>(item / columns.size);
+    const auto column = static_cast<std::int32_t>(item - std::int64_t{row} * columns.size);
+    return {.x = rows[row], .y = columns[column], .slot = slot(row, column)};
   }
 };
 

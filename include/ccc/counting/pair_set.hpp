@@ -18,10 +18,28 @@ struct PairSet {
   std::shared_ptr<const std::vector<ListedPair>> listed{};
   std::int64_t first = 0;
   std::int64_t last = 0;
+  Renaming renaming{};
 
   [[nodiscard]] std::int64_t size() const { return last - first; }
   [[nodiscard]] bool has_gaps() const { return x->has_gaps() || y->has_gaps(); }
   [[nodiscard]] std::size_t feature_bytes() const { return x->bytes() + (x == y ? 0 : y->bytes()); }
+  [[nodiscard]] std::int32_t min_objects() const { return std::max(x->least_objects(), y->least_objects()); }
+
+  [[nodiscard]] bool is_grouped() const { return !x->groups.empty(); }
+
+  /// The same pairs on the objects of each group that both sets can use. Without groups all objects are one.
+  [[nodiscard]] CCC_RARE std::vector<PairSet> by_group() const {
+    std::vector<PairSet> all(is_grouped() ? 0 : 1, *this);
+    for (const auto& of_x : x->groups) {
+      for (const auto& of_y : y->groups) {
+        if (of_x->label != of_y->label) continue;
+        all.push_back(*this);
+        all.back().x = of_x;
+        all.back().y = of_y;
+      }
+    }
+    return all;
+  }
 
   /// The grid of whichever set has numeric features.
   [[nodiscard]] const std::shared_ptr<const StoredGrid<Memory>>& grid() const {
@@ -48,13 +66,13 @@ PairSet<Memory> cross_set(const std::shared_ptr<const FeatureSet<Memory>>& x,
 /// The relative cost of a pair, by its features' groups.
 constexpr std::int64_t pair_weight(Group x, Group y) {
   if (x == Group::undefined || y == Group::undefined) return 1;
-  if (has_gaps(x) || has_gaps(y)) return 1024;
-  return x == Group::regular && y == Group::regular ? 16 : 128;
+  if (is_numeric(x) && is_numeric(y)) return x == Group::regular && y == Group::regular ? 16 : 64;
+  return has_gaps(x) || has_gaps(y) ? 1024 : 128;
 }
 
 /// The same for a pair that is computed alone, out of the SIMD path's reach.
 constexpr std::int64_t lone_pair_weight(Group x, Group y) {
-  return x == Group::regular && y == Group::regular ? 256 : pair_weight(x, y);
+  return (is_numeric(x) && is_numeric(y) ? 16 : 1) * pair_weight(x, y);
 }
 
 /// A run is a row's pairs, or one listed pair.

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <ccc/counting/availability.hpp>
+#include <ccc/counting/cuda/mask_product.hpp>
 #include <ccc/counting/cuda/path.hpp>
+#include <ccc/counting/masks/path.hpp>
 #include <ccc/counting/portable/fixed_grid_pairs.hpp>
+#include <ccc/counting/portable/gapped_pairs.hpp>
 #include <ccc/counting/portable/general_pairs.hpp>
+#include <ccc/counting/simd/gaps_path.hpp>
 #include <ccc/counting/simd/path.hpp>
 #include <ccc/counting/workbench.hpp>
 #include <ccc/runtime/compiled.hpp>
@@ -22,9 +26,16 @@ class PathList {
     const std::ptrdiff_t cheapest = std::min_element(std::begin(ranks), std::end(ranks)) - ranks;
     std::ptrdiff_t index = 0;
     const auto run_if_cheapest = [&](const auto& path) {
-      if (index++ == cheapest) path.run(batch, bench.workspace(path.workspace_bytes()), bench.progress);
+      if (index++ == cheapest) path.run(batch, bench.workspace(bench.exec, path.workspace_bytes()), bench.progress);
     };
     (run_if_cheapest(std::get<Paths>(paths)), ...);
+  }
+
+  static std::int64_t most_workspace(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes) {
+    const auto bytes = [](const auto& path) {
+      return path.applies() && path.counting != Counting::portable ? path.workspace_bytes() : 0;
+    };
+    return std::max({bytes(Paths(exec, traits, most_bytes))...});
   }
 
  private:
@@ -39,27 +50,40 @@ class PathList {
     bool is_allowed = is_scratch_open || policy.scratch == Path::scratch;
     if constexpr (Path::counting != Counting::portable) {
       if (policy.counting == Path::counting) return {Standing::forced, path.nanoseconds()};
-      is_allowed =
-          is_scratch_open && policy.counting == Counting::automatic && is_taken_unasked(bench.exec, Path::counting);
+      is_allowed = is_scratch_open && is_taken_unasked(bench.exec, Path::counting) &&
+                   (policy.counting == Counting::automatic || Path::counting == Counting::masks);
     }
     return {is_allowed ? Standing::allowed : Standing::ruled_out, path.nanoseconds()};
   }
 };
 
 template <class Exec, class... Faster>
-using PortablePathsAnd = PathList<Exec, FixedGridPath<Exec, FixedScratch>, GeneralPath<Exec, WidestScratch>,
-                                  GeneralPath<Exec, GlobalScratch>, Faster...>;
+using PortablePathsAnd =
+    PathList<Exec, FixedGridPath<Exec, FixedScratch>, GappedPath<Exec>, GeneralPath<Exec, WidestScratch>,
+             GeneralPath<Exec, GlobalScratch>, MaskPath<Exec, masks::PortableProduct>, Faster...>;
+
+template <class Exec>
+auto all_paths() {
+  if constexpr (on_host<Exec>) {
+    return PortablePathsAnd<Exec, SimdPath<Exec, Counting::avx512>, SimdPath<Exec, Counting::avx2>,
+                            SimdPath<Exec, Counting::simd128>, SimdGapsPath<Exec, Counting::avx512>,
+                            SimdGapsPath<Exec, Counting::avx2>, SimdGapsPath<Exec, Counting::simd128>>();
+  } else if constexpr (tensor::is_compiled_for<Exec>) {
+    return PortablePathsAnd<Exec, TensorPath<Exec>, MaskPath<Exec, tensor::MaskProduct>>();
+  } else {
+    return PortablePathsAnd<Exec>();
+  }
+}
+
+/// Of the paths that are faster than the general kernels.
+template <class Exec>
+std::int64_t most_workspace(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes) {
+  return decltype(all_paths<Exec>())::most_workspace(exec, traits, most_bytes);
+}
 
 template <class Exec>
 void count_on_any_path(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
-  if constexpr (on_host<Exec>) {
-    PortablePathsAnd<Exec, SimdPath<Exec, Counting::avx512>, SimdPath<Exec, Counting::avx2>,
-                     SimdPath<Exec, Counting::simd128>>::run(bench, batch, traits);
-  } else if constexpr (tensor::is_compiled_for<Exec>) {
-    PortablePathsAnd<Exec, TensorPath<Exec>>::run(bench, batch, traits);
-  } else {
-    PortablePathsAnd<Exec>::run(bench, batch, traits);
-  }
+  decltype(all_paths<Exec>())::run(bench, batch, traits);
 }
 CCC_COMPILED(count_on_any_path);
 

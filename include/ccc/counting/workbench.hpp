@@ -12,16 +12,7 @@ struct Workbench {
   const Policy& policy;
   std::int64_t most_bytes;
   Progress& progress;
-  Buffer<char, typename Exec::memory_space> held{};
-
-  /// Its contents do not last from one batch to the next.
-  char* workspace(std::int64_t bytes) {
-    if (bytes > held.size()) {
-      exec.fence();
-      held.reserve("ccc::workspace", bytes);
-    }
-    return held.data();
-  }
+  Workspace<Exec> workspace{};
 };
 
 struct LocalLimits {

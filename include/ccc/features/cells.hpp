@@ -1,4 +1,4 @@
-// What follows from a feature's order: its categories, each object's cell, and its pair counts.
+// What follows from a feature's order: its categories, each object's cell, and its labels.
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
@@ -15,93 +15,92 @@ struct FindCategories {
   const std::uint32_t* order;
   FeatureInfo* infos;
   std::int32_t* starts;
-  std::int32_t objects;
 
   template <class Worker>
   KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, std::int32_t* /*local*/) const {
     FeatureInfo& info = infos[features[item]];
-    const std::uint32_t* own_order = order + std::int64_t{features[item]} * objects;
-    const auto is_new = [&](std::int32_t position) { return std::int64_t{own_order[position] >> 31}; };
+    // One step stands for all the zeros that the order leaves out.
+    const std::int32_t zero_steps = info.zeros > 0 ? 1 : 0;
+    const std::int32_t steps = info.present - info.zeros + zero_steps;
+    const auto is_new = [&](std::int32_t step) -> std::int64_t {
+      if (step == info.first_zero && info.zeros > 0) return 1;
+      return order[info.first_index + step - (step > info.first_zero ? zero_steps : 0)] >> 31;
+    };
     if (starts == nullptr) {
-      const auto categories = static_cast<std::int32_t>(worker.sum(info.present, is_new));
+      const auto categories = static_cast<std::int32_t>(worker.sum(steps, is_new));
       worker.once([&] { info.cells = categories; });
       return;
     }
     std::int32_t* own = starts + info.first_start;
-    worker.scan(info.present, is_new, [&](std::int32_t position, std::int64_t category, std::int64_t begins) {
-      if (begins != 0) own[category] = position;
+    worker.scan(steps, is_new, [&](std::int32_t step, std::int64_t category, std::int64_t begins) {
+      if (begins != 0) own[category] = step > info.first_zero ? step + info.zeros - zero_steps : step;
     });
     worker.once([&] { own[info.cells] = info.present; });
   }
 };
 
+/// Calls visit(run, index) for the indices [first, last) of a feature's order. Runs begin at the positions
+/// start_of(run), and the missing objects are in the run -1.
+template <class StartOf, class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void visit_order(const Feature& feature, std::int32_t runs, const StartOf& start_of,
+                                             std::int64_t first, std::int64_t last, const Visit& visit) {
+  const std::int32_t present = feature.index_of(feature.present);
+  const auto begin = static_cast<std::int32_t>(first);
+  const auto end = static_cast<std::int32_t>(last);
+  visit_positions(
+      runs, [&](std::int32_t run) { return feature.index_of(start_of(run)); }, begin, smaller(end, present), visit);
+  for (std::int32_t index = larger(begin, present); index < end; ++index) visit(-1, index);
+}
+
+KOKKOS_INLINE_FUNCTION std::uint8_t cell_byte(std::int32_t cell) {
+  return cell < 0 ? missing_cell : static_cast<std::uint8_t>(smaller(cell, std::int32_t{max_byte_cells}));
+}
+
 struct WriteCells {
   FeatureTable table;
-  std::uint8_t* cell_of;
+  std::uint32_t* order;
+  std::uint8_t* cell_bytes;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t first, std::int64_t last) const {
     const Feature feature = table[static_cast<std::int32_t>(index)];
-    std::uint8_t* cells = cell_of + index * pitch_for(table.objects);
-    const auto begin = static_cast<std::int32_t>(first);
-    const auto end = static_cast<std::int32_t>(last);
-    visit_positions(
-        feature.cells, [&](std::int32_t cell) { return feature.starts[cell]; }, begin, smaller(end, feature.present),
-        [&](std::int32_t cell, std::int32_t position) {
-          cells[feature.object_at(position)] = static_cast<std::uint8_t>(smaller(cell, std::int32_t{max_byte_cells}));
+    const FeatureInfo& info = table.infos[index];
+    std::uint8_t* cells = cell_bytes + info.first_byte;
+    std::uint32_t* own = order + info.first_index;
+    const bool is_sparse = info.is_sparse();
+    visit_order(
+        feature, feature.cells, [&](std::int32_t cell) { return feature.starts[cell]; }, first,
+        smaller<std::int64_t>(last, table.objects - info.zeros),
+        [&](std::int32_t cell, std::int32_t i) {
+          const std::uint32_t place = feature.object_at(i);
+          cells[place] = cell_byte(cell);
+          if (is_sparse) own[i] = (own[i] & new_value_bit) | feature.sparse.objects[place];
         });
-    for (std::int32_t position = larger(begin, feature.present); position < end; ++position) {
-      if (position < table.objects) {
-        cells[feature.object_at(position)] = missing_cell;
-      } else {
-        cells[position] = 0;
-      }
-    }
   }
 };
 
-struct WriteTogether {
-  FeatureTable table;
-  std::int64_t* together;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t pattern, std::int64_t first, std::int64_t last) const {
-    const Feature feature = table[static_cast<std::int32_t>(pattern * table.copies)];
-    for (auto partition = static_cast<std::int32_t>(first); partition < last; ++partition) {
-      together[pattern * table.partitions + partition] = feature.is_categorical ? 0 : feature.together(partition);
-    }
-  }
-};
-
-/// Each object's cluster in one partition, or -1 where it is missing.
+/// Each object's cluster in one partition, or -1 where it is missing. Zeros that the order leaves out come first, in a
+/// launch of their own.
 template <class Label>
 struct WriteLabels {
   FeatureTable table;
   std::int32_t partition;
   Strided<Label> labels;
+  bool is_for_zeros = false;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t first, std::int64_t last) const {
     const Feature feature = table[static_cast<std::int32_t>(index)];
-    const auto begin = static_cast<std::int32_t>(first);
-    const auto end = static_cast<std::int32_t>(last);
-    const auto write = [&](std::int32_t cluster, std::int32_t position) {
-      labels(index, feature.object_at(position)) = static_cast<Label>(cluster);
-    };
-    visit_positions(
-        feature.clusters(partition), [&](std::int32_t cluster) { return feature.cluster_start(partition, cluster); },
-        begin, smaller(end, feature.present), write);
-    for (std::int32_t position = larger(begin, feature.present); position < end; ++position) write(-1, position);
-  }
-};
-
-/// Copies each row to the row that `place` gives it.
-template <class T>
-struct ScatterRows {
-  const T* from;
-  T* to;
-  const std::int32_t* place;
-  std::int64_t length;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
-    for (std::int64_t i = first; i < last; ++i) to[place[row] * length + i] = from[row * length + i];
+    const auto start_of = [&](std::int32_t cluster) { return feature.cluster_start(partition, cluster); };
+    const std::int32_t clusters = feature.clusters(partition);
+    if (is_for_zeros) {
+      const std::int32_t zero =
+          first_where(0, clusters, [&](std::int32_t other) { return start_of(other + 1) > feature.sparse.first_zero; });
+      for (std::int64_t object = first; object < last; ++object) labels(index, object) = static_cast<Label>(zero);
+      return;
+    }
+    visit_order(feature, clusters, start_of, first, smaller<std::int64_t>(last, table.objects - feature.sparse.zeros),
+                [&](std::int32_t cluster, std::int32_t i) {
+                  labels(index, feature.object_at(i)) = static_cast<Label>(cluster);
+                });
   }
 };
 

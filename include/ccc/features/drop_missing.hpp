@@ -5,19 +5,24 @@
 
 namespace ccc::detail {
 
-KOKKOS_INLINE_FUNCTION std::int64_t drop_missing_words(std::int64_t objects, std::int64_t grid_cells) {
-  return 2 + objects + (objects + 1) + (grid_cells + 1);
+/// The front of the scratch, which is all that a numeric result refers to.
+KOKKOS_INLINE_FUNCTION std::int64_t kept_words(std::int64_t objects, std::int64_t grid_cells) {
+  return 2 + (grid_cells + 1) + objects;
 }
 
-/// The result lives in `scratch`, and has no cell bytes. A categorical keeps its emptied categories.
-/// A feature that is left with nothing to partition has no partitions.
+KOKKOS_INLINE_FUNCTION std::int64_t drop_missing_words(std::int64_t objects, std::int64_t grid_cells) {
+  return kept_words(objects, grid_cells) + objects + 1;
+}
+
+/// Both features are dense. The result lives in `scratch`, and has no cell bytes. A categorical keeps its emptied
+/// categories. A feature that is left with nothing to partition has no partitions.
 template <class Worker>
 KOKKOS_FUNCTION Feature drop_missing(const Worker& worker, const Feature& feature, const Feature& partner,
                                      std::int32_t objects, std::int32_t* scratch) {
   std::int32_t* totals = scratch;
-  auto* kept = reinterpret_cast<std::uint32_t*>(totals + 2);
-  std::int32_t* value_starts = totals + 2 + objects;
-  std::int32_t* cell_starts = value_starts + objects + 1;
+  std::int32_t* cell_starts = totals + 2;
+  auto* kept = reinterpret_cast<std::uint32_t*>(cell_starts + feature.grid.cells + 1);
+  std::int32_t* value_starts = scratch + kept_words(objects, feature.grid.cells);
 
   // One scan counts kept objects in its low half, and distinct values in its high half.
   const auto marks = [&](std::int32_t position) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ccc/features/rank.hpp>
-#include <ccc/types/options.hpp>
 
 #include <cmath>
 #include <functional>
@@ -13,35 +12,48 @@ namespace ccc::detail {
 struct KeySource {
   std::int64_t features;
   std::int64_t objects;
-  bool may_be_missing;
+  KeyMeaning keys;
   bool is_staged;  ///< The values are on the host, out of the device's reach.
   /// Writes the entries for the row-major values [first, last).
   std::function<void(std::int64_t first, std::int64_t last, RankEntry* entries)> load;
   std::size_t host_bytes = 0;  ///< That `load` holds.
 };
 
-template <class Exec, class T>
-KeySource key_source(const Exec& exec, const Strided<const T>& values, const Options& options, bool is_staged) {
-  LoadKeys<T> keys{.values = values};
-  if constexpr (std::is_integral_v<T>) {
-    const std::int64_t label = options.missing_label.value_or(0);
-    keys.has_missing_label = options.missing_label && (std::is_signed_v<T> || label >= 0);
-    keys.label_key = std::is_signed_v<T> ? ordered_key(label) : static_cast<std::uint64_t>(label);
+template <class T>
+struct LoadKeys {
+  Strided<const T> values;
+  KeyOf<T> key_of;
+  RankEntry* entries = nullptr;
+  std::int64_t offset = 0;  ///< The row-major index of the value that goes to entries[0].
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    values.each(first, last, [&](std::int64_t index, std::int64_t feature, std::int64_t object) {
+      entries[index - offset] = {.key = key_of(values(feature, object)), .object = static_cast<std::uint32_t>(object)};
+    });
   }
-  const auto load = [exec, keys](std::int64_t first, std::int64_t last, RankEntry* entries) {
-    LoadKeys<T> kernel = keys;
+};
+
+template <class Exec, class Kernel>
+auto key_loader(const Exec& exec, const Kernel& keys) {
+  return [exec, keys](std::int64_t first, std::int64_t last, RankEntry* entries) {
+    Kernel kernel = keys;
     kernel.entries = entries;
     kernel.offset = first;
     launch_runs("ccc::partition::keys", exec, first, last, kernel);
   };
-  return {.features = values.rows,
-          .objects = values.columns,
-          .may_be_missing = std::is_floating_point_v<T> || keys.has_missing_label,
-          .is_staged = is_staged,
-          .load = load};
 }
 
-/// Types wider than 64 bits have no key, so a value's rank within its feature stands in for one.
+template <class Exec, class T>
+KeySource key_source(const Exec& exec, const Strided<const T>& values, const Options& options, bool is_staged) {
+  const LoadKeys<T> keys{.values = values, .key_of = KeyOf<T>(options)};
+  return {.features = values.rows,
+          .objects = values.columns,
+          .keys = keys.key_of.meaning(),
+          .is_staged = is_staged,
+          .load = key_loader(exec, keys)};
+}
+
+/// For types wider than 64 bits, feature by feature.
 template <class T>
 class LoadRanks {
  public:
@@ -53,8 +65,7 @@ class LoadRanks {
       const std::int64_t object = index % values_.columns;
       if (feature != sorted_feature_) sort(feature);
       const T value = values_(feature, object);
-      const std::uint64_t rank = std::lower_bound(sorted_.begin(), sorted_.end(), value) - sorted_.begin();
-      entries[index - first] = {std::isnan(value) ? missing_key : rank, static_cast<std::uint32_t>(object)};
+      entries[index - first] = {.key = key_among(sorted_, value), .object = static_cast<std::uint32_t>(object)};
     }
   }
 

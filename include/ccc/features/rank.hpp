@@ -1,90 +1,106 @@
-// From a feature's values to its sorted order and the starts of its cells.
+// From a feature's sorted entries to its order and the starts of its cells.
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
-#include <ccc/runtime/sort.hpp>
-#include <ccc/runtime/strided.hpp>
+#include <ccc/features/keys.hpp>
 
 namespace ccc::detail {
 
-inline constexpr std::uint64_t missing_key = ~std::uint64_t{0};
-
-/// An unsigned key that sorts as the value does in its own type.
-template <class T>
-KOKKOS_INLINE_FUNCTION std::uint64_t ordered_key(T value) {
-  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
-  if constexpr (std::is_floating_point_v<T>) {
-    if (is_nan(value)) return missing_key;
-    const std::uint64_t bits = bits_of(value);
-    return (bits & sign) != 0 ? sign - (bits & ~sign) : sign + bits;  // -0.0 meets 0.0
-  } else if constexpr (std::is_signed_v<T>) {
-    return static_cast<std::uint64_t>(static_cast<std::int64_t>(value)) ^ sign;
-  } else {
-    return value;
-  }
-}
-
-template <class T>
-struct LoadKeys {
-  Strided<const T> values;
-  bool has_missing_label = false;
-  std::uint64_t label_key = 0;
-  RankEntry* entries = nullptr;
-  std::int64_t offset = 0;  ///< The row-major index of the value that goes to entries[0].
-
-  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    values.each(first, last, [&](std::int64_t index, std::int64_t feature, std::int64_t object) {
-      std::uint64_t key = ordered_key(values(feature, object));
-      // Closing the label's gap frees the top key, which the largest 64-bit integer would take.
-      if (has_missing_label && key >= label_key) key = key == label_key ? missing_key : key - 1;
-      entries[index - offset] = {key, static_cast<std::uint32_t>(object)};
-    });
-  }
+/// The entries of a batch of features, each sorted by key.
+struct SortedBatch {
+  const RankEntry* entries;
+  Segments segments;
+  KeyMeaning keys;
+  FeatureInfo* infos;  ///< From the batch's first feature on.
+  std::int32_t objects;
 };
 
-struct WriteOrder {
-  const RankEntry* sorted;
-  std::uint32_t* order;
-  std::int64_t objects;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t feature, std::int64_t first, std::int64_t last) const {
-    const RankEntry* entries = sorted + feature * objects;
-    for (std::int64_t position = first; position < last; ++position) {
-      const bool is_new = position == 0 || entries[position].key != entries[position - 1].key;
-      order[feature * objects + position] = entries[position].object | (is_new ? new_value_bit : 0);
-    }
+/// One feature of a batch, by position. All its zeros are one tie, whether they are entries or not.
+class SortedFeature {
+ public:
+  KOKKOS_FUNCTION SortedFeature(const SortedBatch& batch, std::int64_t feature)
+      : entries_(batch.entries + batch.segments.start(feature)), zero_key_(batch.keys.zero_key) {
+    const auto size = static_cast<std::int32_t>(batch.segments.length(feature));
+    first_zero = first_where(0, size, [&](std::int32_t i) { return entries_[i].key >= zero_key_; });
+    past_zero_ = first_where(first_zero, size, [&](std::int32_t i) { return entries_[i].key > zero_key_; });
+    zeros = batch.objects - first_zero - (size - past_zero_);
+    present = batch.objects;
+    if (batch.keys.may_be_missing)
+      present = first_where(0, present, [&](std::int32_t i) { return key_at(i) == missing_key; });
   }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t key_at(std::int32_t position) const {
+    if (position < first_zero) return entries_[position].key;
+    return position < first_zero + zeros ? zero_key_ : entries_[position - first_zero - zeros + past_zero_].key;
+  }
+
+  std::int32_t first_zero;
+  std::int32_t zeros;
+  std::int32_t present;
+
+ private:
+  const RankEntry* entries_;
+  std::uint64_t zero_key_;
+  std::int32_t past_zero_;
 };
 
 struct FindCellStarts {
-  const RankEntry* sorted;
-  FeatureInfo* infos;
+  SortedBatch batch;
   std::int32_t* starts;
   Grid grid;
-  std::int32_t objects;
-  bool may_be_missing;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t feature, std::int64_t first, std::int64_t last) const {
-    const RankEntry* entries = sorted + feature * objects;
-    const std::int32_t present =
-        may_be_missing ? first_where(0, objects, [&](std::int32_t i) { return entries[i].key == missing_key; })
-                       : objects;
+  KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t first, std::int64_t last) const {
+    const SortedFeature feature(batch, index);
+    const std::int32_t present = feature.present;
     const auto tie_at = [&](std::int32_t position) {
-      const std::uint64_t key = entries[position].key;
+      const std::uint64_t key = feature.key_at(position);
+      const auto is_other = [&](std::int32_t i) { return i < 0 || i >= present || feature.key_at(i) != key; };
+      if (is_other(position - 1) && is_other(position + 1))
+        return Kokkos::pair<std::int32_t, std::int32_t>(position, position + 1);
       return Kokkos::pair<std::int32_t, std::int32_t>(
-          first_where(0, position, [&](std::int32_t i) { return entries[i].key == key; }),
-          first_where(position + 1, present, [&](std::int32_t i) { return entries[i].key != key; }));
+          first_where(0, position, [&](std::int32_t i) { return !is_other(i); }),
+          first_where(position + 1, present, is_other));
     };
-    std::int32_t* own = starts + feature * (grid.cells + 1);
+    FeatureInfo& info = batch.infos[index];
+    std::int32_t* own = starts + info.first_start;
     for (std::int64_t cell = first; cell < last; ++cell) {
       if (cell > 0) {
         own[cell] = cell_start(grid.thresholds[cell - 1], present, tie_at);
         continue;
       }
       own[0] = 0;
-      own[grid.cells] = present;
-      infos[feature] = {.present = present, .is_constant = present == 0 || entries[0].key == entries[present - 1].key};
+      own[grid.cells] = info.present = present;
+      info.nonzero = present - (batch.keys.zero_key == missing_key ? 0 : feature.zeros);
+      info.is_constant = present == 0 || feature.key_at(0) == feature.key_at(present - 1);
+      if (!info.is_sparse()) continue;
+      info.first_zero = feature.first_zero;
+      info.zeros = feature.zeros;
+      info.has_ties = feature.zeros > 1;
     }
+  }
+};
+
+/// After FindCellStarts. The order of a sparse feature holds entries, until WriteCells makes objects of them.
+struct WriteOrder {
+  SortedBatch batch;
+  std::uint32_t* order;
+  double* values;  ///< If they are kept.
+
+  KOKKOS_FUNCTION void operator()(std::int64_t feature, std::int64_t first, std::int64_t last) const {
+    FeatureInfo& info = batch.infos[feature];
+    const RankEntry* entries = batch.entries + batch.segments.start(feature);
+    const std::int64_t first_idle = info.is_sparse() ? info.first_zero : 0;
+    const std::int64_t idle = batch.segments.length(feature) - (batch.objects - info.zeros);
+    std::uint32_t* own = order + info.first_index;
+    bool has_ties = false;
+    for (std::int64_t i = first; i < last; ++i) {
+      if (values != nullptr) values[info.first_index + entries[i].object] = batch.keys.value_of(entries[i].key);
+      if (i >= first_idle && i < first_idle + idle) continue;
+      const bool is_new = i == 0 || entries[i].key != entries[i - 1].key;
+      has_ties |= !is_new && entries[i].key != missing_key;
+      own[i < first_idle ? i : i - idle] = entries[i].object | (is_new ? new_value_bit : 0);
+    }
+    if (has_ties) info.has_ties = true;
   }
 };
 

@@ -1,10 +1,8 @@
-// Ranks a caller's values in batches, and builds a feature set from them.
+// Builds a feature set from dense values, which are ranked in batches.
 #pragma once
 
-#include <ccc/features/feature_set.hpp>
+#include <ccc/features/build.hpp>
 #include <ccc/features/key_source.hpp>
-#include <ccc/runtime/compiled.hpp>
-#include <ccc/runtime/progress.hpp>
 
 namespace ccc::detail {
 
@@ -17,14 +15,13 @@ struct RankingPlan {
 
 template <class Exec>
 RankingPlan plan_ranking(const Exec& exec, std::int64_t features, std::int64_t objects, const HostGrid& grid,
-                         const Policy& policy, std::size_t source_bytes = 0) {
+                         const Policy& policy, const Footprint& beside = {}) {
   const Footprint per_feature{2 * sizeof(RankEntry) * objects, 0};
   const std::int64_t staged = on_host<Exec> ? 0 : std::min(staging_entries, objects);
   const Footprint staging{0, 2 * sizeof(RankEntry) * staged};
-  const Footprint least = Footprint{feature_set_bytes(features, objects, grid), source_bytes} + per_feature + staging;
+  const Footprint least = Footprint{feature_set_bytes(features, objects, grid), 0} + beside + per_feature + staging;
   const Footprint spare = spare_after<Exec>(policy, least, {});
-  const std::int64_t threads = on_host<Exec> && objects < tuning<Exec>.merge_run_length ? exec.concurrency() : 1;
-  const std::int64_t wanted = std::min(features, std::max(threads, tuning<Exec>.sort_entries / objects));
+  const std::int64_t wanted = std::min(features, usual_batch_entries(exec) / objects);
   const std::int64_t batch = 1 + units_within<Exec>(spare, per_feature, wanted - 1);
   const std::int64_t most_staged = on_host<Exec> ? 0 : std::min(staging_entries, batch * objects);
   const Footprint per_staged{0, 2 * sizeof(RankEntry)};
@@ -44,7 +41,6 @@ void rank_features(const Exec& exec, const KeySource& source, const RankingPlan&
   const Buffer<RankEntry, PinnedSpace> staging("ccc::partition::staging",
                                                source.is_staged ? 2 * plan.staged_entries : 0);
   const FenceOnExit<Exec> fence(exec);
-  const Grid grid = set.grid->view();
   std::int64_t stage = 0;
   for (std::int64_t first = 0; first < source.features; first += plan.batch_features) {
     progress.poll(first, source.features);
@@ -60,53 +56,23 @@ void rank_features(const Exec& exec, const KeySource& source, const RankingPlan&
         copy_bytes(exec, entries.bytes(done, size), staging.bytes(stage, size));
       }
     }
-    const RankEntry* sorted = sort_segments(exec, entries.data(), entries.data() + batch_entries, count, objects);
-    launch_rows("ccc::partition::order", exec, count, objects,
-                WriteOrder{sorted, set.order.data() + first * objects, objects});
-    launch_rows("ccc::partition::cuts", exec, count, grid.cells,
-                FindCellStarts{sorted, set.infos.data() + first, set.starts.data() + first * (grid.cells + 1), grid,
-                               set.objects, source.may_be_missing});
-  }
-  set.host_infos = download(exec, set.infos);
-}
-
-template <class Exec, class Memory>
-void reject_missing(const Exec& exec, const FeatureSet<Memory>& set, std::int64_t first_number = 0) {
-  for (std::int64_t feature = 0; feature < set.size(); ++feature) {
-    const std::int32_t present = set.host_infos[feature].present;
-    if (present == set.objects) continue;
-    const std::uint32_t object = download(exec, set.order, feature * set.objects + present, 1)[0] & ~new_value_bit;
-    reject("feature ", first_number + feature, " has a missing value at object ", object);
+    rank_batch(exec, set, first, Segments::alike(count, objects), source.keys, entries);
   }
 }
-
-/// `labelings` are for the stand-alone ARI, which needs no minimum of three objects.
-enum class Kind { by_options, categorical, labelings };
 
 template <class Exec>
 FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const KeySource& source, Kind kind,
                                                        const Options& options, const Policy& policy) {
-  using Memory = typename Exec::memory_space;
   const Region region("ccc::partition");
-  const std::int64_t least = kind == Kind::labelings ? 1 : 3;
-  require(source.objects >= least, "too few objects: ", source.objects, ", and at least ", least, " are needed");
-  require(source.objects <= max_objects, source.objects, " objects are past the limit of ", max_objects);
-  require(source.features <= max_features, source.features, " features are past the limit of ", max_features);
-  for (const std::int64_t feature : options.categorical) {
-    require(feature >= 0 && feature < source.features, "categorical feature ", feature, " is not among the ",
-            source.features, " features");
-  }
-  HostGrid grid = kind == Kind::by_options ? HostGrid(options.k, source.objects) : HostGrid();
-  const RankingPlan plan = plan_ranking(exec, source.features, source.objects, grid, policy, source.host_bytes);
+  HostGrid grid = grid_for(source.features, source.objects, kind, options);
+  const RankingPlan plan =
+      plan_ranking(exec, source.features, source.objects, grid, policy,
+                   {options.keeps_values ? sizeof(double) * source.features * source.objects : 0, source.host_bytes});
 
   Progress progress(policy);
-  auto set = allocate_features(std::make_shared<const StoredGrid<Memory>>(exec, std::move(grid)), source.features,
-                               source.objects);
+  auto set = allocate_features(exec, std::move(grid), source.features, source.objects, options.keeps_values);
   rank_features(exec, source, plan, set, progress);
-  if (options.missing == Missing::error) reject_missing(exec, set);
-  for (FeatureInfo& info : set.host_infos) info.is_categorical = kind != Kind::by_options;
-  for (const std::int64_t feature : options.categorical) set.host_infos[feature].is_categorical = true;
-  complete_features(exec, set, policy);
+  finish_features(exec, set, Segments::alike(source.features, source.objects), kind, options, policy);
   progress.finish();
   return set;
 }
@@ -119,15 +85,13 @@ FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const Vi
   static_assert(std::is_arithmetic_v<T>, "ccc: values must have an arithmetic type");
   assert_reachable<Exec, View>();
   require_kokkos();
-  require(std::is_integral_v<T> || !options.missing_label,
-          "missing_label is for integer values; in floating-point ones NaN is missing");
   const auto values = readable(view);
   if (std::is_same_v<T, bool> && kind == Kind::by_options) kind = Kind::categorical;
   if constexpr (sizeof(T) > sizeof(std::uint64_t)) {
     static_assert(can_access<HostExec, typename View::memory_space>, "ccc: long double values must be on the host");
     const KeySource source{.features = values.rows,
                            .objects = values.columns,
-                           .may_be_missing = true,
+                           .keys = meaning_of_ranks(options),
                            .is_staged = !on_host<Exec>,
                            .load = LoadRanks<T>(values),
                            .host_bytes = sizeof(T) * values.columns};

@@ -13,8 +13,9 @@ namespace ccc::detail {
 
 /// A grid as kernels see it.
 struct Grid {
-  const double* thresholds = nullptr;   ///< Cell c begins above thresholds[c - 1].
-  const std::int32_t* words = nullptr;  ///< Each k, then where each partition's cuts begin, then the cuts.
+  const double* thresholds = nullptr;  ///< Cell c begins above thresholds[c - 1].
+  const std::int32_t* words =
+      nullptr;  ///< Each k, where each partition's cuts begin, each cut's first user, and the cuts.
   std::int32_t partitions = 0;
   std::int32_t cells = 1;
   bool is_default = false;
@@ -26,6 +27,12 @@ struct Grid {
     return words + words[partitions + partition];
   }
 
+  /// Of the first so many partitions.
+  [[nodiscard]] std::int32_t clusters(std::int32_t count) const { return std::accumulate(words, words + count, 0); }
+
+  /// The first partition that has a boundary at this cut, or `partitions` if none has.
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t first_user(std::int32_t cut) const { return words[2 * partitions + cut]; }
+
   /// How many of the partitions remain when a pair keeps only this many objects.
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t partitions_for(std::int32_t objects) const {
     return first_where(0, partitions, [&](std::int32_t partition) {
@@ -35,17 +42,30 @@ struct Grid {
   }
 };
 
-/// Where the cell above `threshold` begins among `objects` sorted values.
-/// tie_at(position) gives the [first, last) positions of the values equal to that one.
+KOKKOS_INLINE_FUNCTION bool is_above(double rank, double threshold, std::int32_t objects) {
+  return rank / objects > threshold;
+}
+
+/// Where the cell above `threshold` begins among `objects` distinct sorted values.
+KOKKOS_INLINE_FUNCTION std::int32_t untied_cell_start(double threshold, std::int32_t objects) {
+  std::int32_t position = larger(0, static_cast<std::int32_t>(threshold * objects) - 1);
+  while (position < objects && !is_above(position + 1, threshold, objects)) ++position;
+  return position;
+}
+
+/// Where it begins if the positions [tie.first, tie.second) around that start are tied.
+KOKKOS_INLINE_FUNCTION std::int32_t start_beside(const Kokkos::pair<std::int32_t, std::int32_t>& tie, double threshold,
+                                                 std::int32_t objects) {
+  return is_above(0.5 * (static_cast<double>(tie.first) + tie.second + 1), threshold, objects) ? tie.first : tie.second;
+}
+
+/// For any values. tie_at(position) gives the [first, last) positions of the values equal to that one.
 template <class TieAt>
 KOKKOS_INLINE_FUNCTION std::int32_t cell_start(double threshold, std::int32_t objects, const TieAt& tie_at) {
-  const auto is_above = [&](double rank) { return rank / objects > threshold; };
-  std::int32_t position = larger(0, static_cast<std::int32_t>(threshold * objects) - 1);
-  while (position < objects && !is_above(position + 1)) ++position;
+  const std::int32_t position = untied_cell_start(threshold, objects);
   if (position == objects) return objects;
-  // Only the tie that straddles the untied boundary can fall on either side.
   const Kokkos::pair<std::int32_t, std::int32_t> tie = tie_at(position);
-  return is_above(0.5 * (static_cast<double>(tie.first) + tie.second + 1)) ? tie.first : tie.second;
+  return tie.first == position ? position : start_beside(tie, threshold, objects);
 }
 
 class HostGrid {
@@ -53,7 +73,7 @@ class HostGrid {
   /// No partitions, for a set with only categorical features.
   HostGrid() = default;
 
-  HostGrid(const ClusterCounts& counts, std::int64_t objects)
+  CCC_RARE HostGrid(const ClusterCounts& counts, std::int64_t objects)
       : k_(counts.resolve(objects)), is_default_(counts.is_default()) {
     std::vector<Cut> cuts;
     for (const int k : is_fixed() ? ClusterCounts(FixedScratch::max_k).resolve(max_objects) : k_) {
@@ -64,7 +84,7 @@ class HostGrid {
     for (const Cut& cut : cuts) thresholds_.push_back(cut.threshold);
 
     words_.assign(k_.begin(), k_.end());
-    words_.resize(2 * k_.size());
+    words_.resize(2 * k_.size() + cells() + 1, static_cast<std::int32_t>(k_.size()));
     for (std::size_t partition = 0; partition < k_.size(); ++partition) {
       words_[k_.size() + partition] = static_cast<std::int32_t>(words_.size());
       words_.push_back(0);
@@ -73,6 +93,10 @@ class HostGrid {
         words_.push_back(static_cast<std::int32_t>(above - cuts.begin()));
       }
       words_.push_back(cells());
+      for (std::size_t i = words_[k_.size() + partition]; i < words_.size(); ++i) {
+        std::int32_t& user = words_[2 * k_.size() + words_[i]];
+        user = std::min(user, static_cast<std::int32_t>(partition));
+      }
     }
   }
 

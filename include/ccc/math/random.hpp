@@ -25,11 +25,11 @@ KOKKOS_FORCEINLINE_FUNCTION PhiloxBlock philox(PhiloxBlock counter, std::uint64_
   return counter;
 }
 
-/// The stream of one permutation: the seed is the key, and the counter is (block, permutation, 0, 0).
+/// The stream of one permutation: the seed is the key, and the counter is (block, permutation, group, 0).
 class RandomStream {
  public:
-  KOKKOS_FUNCTION RandomStream(std::uint64_t seed, std::uint32_t permutation)
-      : seed_(seed), permutation_(permutation) {}
+  KOKKOS_FUNCTION RandomStream(std::uint64_t seed, std::uint32_t permutation, std::uint32_t group)
+      : seed_(seed), permutation_(permutation), group_(group) {}
 
   /// Two independent uniform draws, below `first` and below `second`, from one 64-bit word. Lemire's
   /// multiply-and-reject, on the product of the bounds, leaves no bias.
@@ -55,7 +55,7 @@ class RandomStream {
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t next_word() {
     has_spare_ = !has_spare_;
     if (!has_spare_) return spare_;
-    const PhiloxBlock block = philox({{block_++, permutation_, 0, 0}}, seed_);
+    const PhiloxBlock block = philox({{block_++, permutation_, group_, 0}}, seed_);
     spare_ = std::uint64_t{block.words[3]} << 32 | block.words[2];
     return std::uint64_t{block.words[1]} << 32 | block.words[0];
   }
@@ -63,23 +63,38 @@ class RandomStream {
   std::uint64_t seed_;
   std::uint64_t spare_ = 0;
   std::uint32_t permutation_;
+  std::uint32_t group_;
   std::uint32_t block_ = 0;
   bool has_spare_ = false;
 };
 
-/// Writes a uniform permutation of 0..objects - 1, by the inside-out Fisher-Yates shuffle.
-KOKKOS_INLINE_FUNCTION void shuffle(std::uint64_t seed, std::uint32_t permutation, std::uint32_t objects,
-                                    std::uint32_t* order) {
-  RandomStream stream(seed, permutation);
-  const auto insert = [&](std::uint32_t object, std::uint32_t place) {
-    if (place != object) order[object] = order[place];
-    order[place] = object;
-  };
-  for (std::uint32_t object = 0; object < objects; object += 2) {
-    const auto places = stream.two_below(object + 1, object + 2);
-    insert(object, places.first);
-    if (object + 1 < objects) insert(object + 1, places.second);
+/// The inside-out Fisher-Yates shuffle. On its way to n objects it passes through the shuffle of every smaller number.
+class Shuffle {
+ public:
+  KOKKOS_FUNCTION Shuffle(std::uint64_t seed, std::uint32_t permutation, std::uint32_t group = 0)
+      : stream_(seed, permutation, group) {}
+
+  /// `order` holds the shuffle so far, and becomes a uniform permutation of 0..objects - 1.
+  KOKKOS_FUNCTION void grow(std::uint32_t objects, std::uint32_t* order) {
+    Shuffle own = *this;  // or every store to `order` might change it
+    const auto insert = [&](std::uint32_t place) {
+      if (place != own.objects_) order[own.objects_] = order[place];
+      order[place] = own.objects_++;
+    };
+    if (own.objects_ % 2 == 1 && own.objects_ < objects) insert(own.odd_place_);
+    while (own.objects_ < objects) {
+      const auto places = own.stream_.two_below(own.objects_ + 1, own.objects_ + 2);
+      insert(places.first);
+      own.odd_place_ = places.second;
+      if (own.objects_ < objects) insert(places.second);
+    }
+    *this = own;
   }
-}
+
+ private:
+  RandomStream stream_;
+  std::uint32_t objects_ = 0;
+  std::uint32_t odd_place_ = 0;
+};
 
 }  // namespace ccc::detail

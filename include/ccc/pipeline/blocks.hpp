@@ -19,40 +19,45 @@ IndexRange next_block(const PairSet<Memory>& pairs, std::int64_t first, std::int
 }
 
 /// Calls `consume` once each block is enqueued, and waits for both before the next block.
-/// A direct request's results go to `direct`.
+/// A direct request's results go to `direct`. Unless `testing` is given, p-values are the call's.
 template <class Exec>
-void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan, const Consumer& consume,
-                const Results& direct = {}) {
+CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan,
+                         const Consumer& consume, const Results& direct = {}, Testing testing = {}) {
   using Memory = typename Exec::memory_space;
   if (pairs.size() == 0) return;
   const Request& request = plan.request;
   const Buffer<char, Memory> buffer("ccc::block", request.is_direct ? 0 : plan.block_pairs * request.wanted().bytes());
   const Buffer<ListedPair, Memory> listed("ccc::block::pairs", pairs.listed ? plan.block_pairs : 0);
   Dispatcher<Exec> dispatcher(call.exec, call.method, plan.workspace_bytes, call.progress);
-  const Tester test =
-      request.has_p_values() ? call.make_tester(call, pairs, request.permutations, plan, dispatcher) : Tester();
+  if (request.has_p_values() && !testing.test) testing = call.make_testing(call, pairs, plan);
   const FenceOnExit<Exec> fence(call.exec);
 
   for (std::int64_t done = 0; done < pairs.size();) {
     const IndexRange range = next_block(pairs, pairs.first + done, plan.block_pairs);
-    const Progress::Step step(call.progress, done, range.size(), pairs.size());
-    const Block block{.first = done,
-                      .size = range.size(),
-                      .results = request.is_direct ? direct.after(done, request.wanted())
-                                                   : Results::packed(buffer.data(), range.size(), request.wanted()),
-                      .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first}};
+    const auto share = [&](std::int64_t count) {
+      return static_cast<double>(count) / static_cast<double>(pairs.size());
+    };
+    const BlockTimes times = testing.times ? testing.times(range)
+                                           : BlockTimes{.start = share(done),
+                                                        .counted = share(done + range.size()),
+                                                        .end = share(done + range.size())};
+    const Block block{
+        .first = done,
+        .size = range.size(),
+        .results = request.is_direct ? direct.after(done, request.wanted())
+                                     : Results::packed(buffer.data(), range.size(), request.wanted()),
+        .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first, .renaming = pairs.renaming}};
     if (pairs.listed) upload_into(call.exec, listed, pairs.listed->data() + range.first, range.size());
     {
-      const Progress::Step observed(call.progress, 0.0, test ? 0.5 : 1.0);
-      dispatcher.compute(rectangle_of(pairs, range, listed.data()), {.values = block.results.values,
-                                                                     .details = block.results.details,
-                                                                     .is_float = request.is_float,
-                                                                     .keeps_negatives = request.keeps_negatives});
+      const Progress::Step step(call.progress, times.start, times.counted);
+      dispatcher.compute(pairs, range, listed.data(),
+                         {.values = block.results.values,
+                          .details = block.results.details,
+                          .is_float = request.is_float,
+                          .keeps_negatives = request.keeps_negatives});
     }
-    if (test) {
-      const Progress::Step permuted(call.progress, 0.5, 1.0);
-      test(block);
-    }
+    const Progress::Step step(call.progress, times.counted, times.end);
+    if (testing.test) testing.test(block);
     if (consume) consume(block);
     call.exec.fence();
     done += range.size();

@@ -42,8 +42,8 @@ void copy_block(const Exec& exec, const Block& block, bool is_float, const Dense
 }
 
 template <class Exec>
-void write_dense(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const DenseOutputs& out,
-                 Request request = {}) {
+CCC_RARE void write_dense(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const DenseOutputs& out,
+                          Request request = {}) {
   const Region region(request.has_p_values() ? "ccc::p_values" : "ccc::coefficients");
   const bool has_floats = out.values.is_float() || out.p_values.is_float();
   request.is_float = has_floats && !request.has_p_values();

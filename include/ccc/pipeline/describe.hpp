@@ -16,7 +16,10 @@ bool is_second_pass_faster(const PairSet<Memory>& pairs, const std::vector<Selec
   for (const SelectedPair& pair : selected) {
     work += lone_pair_weight(pairs.x->host_infos[pair.x].group, pairs.y->host_infos[pair.y].group);
   }
-  return work > total_work(pairs);
+  // Ties speed a row up, and not a lone pair.
+  double cuts = 0;
+  for (const FeatureInfo& info : pairs.y->host_infos) cuts += info.is_categorical ? fixed_cells : info.ties.cuts + 1;
+  return to_double(work) * std::max(1.0, fixed_cells * pairs.y->size() / cuts) > to_double(total_work(pairs));
 }
 
 template <class Memory>

@@ -1,30 +1,37 @@
 // A job's memory, from the plans that would run it.
 #pragma once
 
-#include <ccc/counting/paths.hpp>
 #include <ccc/features/ranking.hpp>
-#include <ccc/pipeline/plan.hpp>
-#include <ccc/selection/need.hpp>
+#include <ccc/features/sparse_ranking.hpp>
+#include <ccc/pipeline/passes.hpp>
 #include <ccc/types/memory.hpp>
 
 namespace ccc::detail {
 
-/// Pairs of complete numeric features use less than the workspace that a plan allows.
+/// Pairs of dense, complete numeric features use less than the workspace that a plan allows.
 template <class Exec>
 std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& grid, const Plan& plan) {
   const auto limit = static_cast<std::int64_t>(plan.workspace_bytes);
-  if (job.categories > 0 || job.has_missing || !grid.is_fixed() ||
-      job.objects > FixedGridPairs<FixedScratch>::max_objects) {
+  if (job.categories > 0 || job.has_missing || job.entries || !grid.is_fixed() ||
+      job.objects > FixedTable<FixedScratch>::max_objects)
     return limit;
-  }
-  if constexpr (on_host<Exec>) {
-    const simd::TileLayout tile(simd::lanes_of(simd::widest()), static_cast<std::int32_t>(job.objects), grid.cells(),
-                                std::ssize(grid.k()), limit / exec.concurrency());
-    return std::min(limit, tile.bytes * exec.concurrency());
-  } else {
-    const std::int64_t columns = plan.drawing.null_values > 0 ? max_features : job.against.value_or(job.features);
-    return tensor::largest_panel(job.features, columns, job.objects, grid.k(), limit).bytes();
-  }
+  const auto side = [&](std::int64_t features) {
+    return SideTraits{.size = static_cast<std::int32_t>(features),
+                      .cells = grid.cells(),
+                      .partitions = static_cast<std::int32_t>(grid.k().size()),
+                      .clusters = grid.clusters(),
+                      .distinct_cuts = grid.cells() - 1.0};
+  };
+  const std::int64_t columns = job.against.value_or(job.features);
+  return most_workspace(exec,
+                        {.x = side(job.features),
+                         .y = side(columns),
+                         .items = job.features * columns,
+                         .objects = static_cast<std::int32_t>(job.objects),
+                         .grid = &grid,
+                         .k = grid.k(),
+                         .is_numeric = true},
+                        limit);
 }
 
 template <class Exec>
@@ -33,11 +40,31 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
   const HostGrid grid(job.k, job.objects);
   require(job.categories >= 0 && job.categories <= job.objects, "a feature has from 0 to ", job.objects,
           " categories, not ", job.categories);
+  constexpr std::int64_t max_entries = std::int64_t{1} << 56;
+  require(job.entries.value_or(0) >= 0 && job.entries.value_or(0) <= max_entries, "a sparse job has from 0 to ",
+          max_entries, " entries, not ", job.entries.value_or(0));
   const std::int64_t features = job.features + others;
   const std::int64_t pairs = job.against ? job.features * others : choose_two(job.features);
+  const std::int64_t indices = job.entries.value_or(features * job.objects);
+  const bool keeps_values = job.selection && (job.selection->min_pearson || job.selection->max_pearson);
+  const Footprint values{keeps_values ? sizeof(double) * indices : 0, 0};
   // A categorical feature may have no category at all, if every value is missing.
   const std::int64_t category_starts = job.categories > 0 || job.has_missing ? features * (job.categories + 1) : 0;
-  const Footprint held{feature_set_bytes(features, job.objects, grid, category_starts), 0};
+  const Footprint ranked = Footprint{feature_set_bytes(features, job.objects, grid, job.entries), 0} + values;
+  const Footprint held = ranked + Footprint{sizeof(std::int32_t) * category_starts, 0};
+  const JobSize size{.pairs = pairs,
+                     .features = features,
+                     .cells = features * (grid.cells() + 1) + category_starts,
+                     .each = {.objects = job.objects,
+                              .cells = std::max<std::int64_t>(grid.cells(), job.categories),
+                              .grid_cells = grid.cells(),
+                              .partitions = std::ssize(grid.k()),
+                              .clusters = grid.clusters(),
+                              .groups = 0,
+                              .has_gaps = job.has_missing,
+                              .has_sparse = job.entries.has_value()},
+                     .feature_bytes = held.space,
+                     .is_listed = false};
 
   Request request{.is_float = job.is_float && job.permutations == 0,
                   .with_details = job.with_details,
@@ -45,42 +72,54 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
                   .is_for_host = true};
   if (job.selection) {
     check_selection(*job.selection);
-    request = Request{.permutations = job.selection->p_values.value_or(PermutationOptions{}),
-                      .state = selection_need<Exec>(*job.selection, job.features, pairs).state};
+    request = selection_request(*job.selection, size, indices,
+                                selection_need<Exec>(*job.selection, job.features, pairs).state);
   } else if (job.permutations != 0) {
-    check_permutations(job.permutations);
+    check_permutations(request.permutations);
   }
-  const JobSize shape{.pairs = pairs,
-                      .features = features,
-                      .objects = job.objects,
-                      .cells = std::max<std::int64_t>(grid.cells(), job.categories),
-                      .grid_cells = grid.cells(),
-                      .partitions = std::ssize(grid.k()),
-                      .feature_bytes = held.space,
-                      .has_gaps = job.has_missing,
-                      .is_listed = false};
-  const Plan plan = make_plan(exec, shape, request, policy);
-  const RankingPlan ranking = plan_ranking(exec, features, job.objects, grid, policy);
+  const Plan plan = make_plan(exec, size, request, policy);
   const Footprint counting{counting_bytes(exec, job, grid, plan), 0};
   const Footprint selection =
       job.selection ? request.state + candidate_bytes * candidate_capacity<Exec>(plan.room.spare, plan.block_pairs)
                     : Footprint{};
 
+  Footprint scratch;
+  Footprint least;
+  if (job.entries) {
+    const auto sparse_plan = [&](const auto& space, const Policy& own) {
+      return plan_sparse(space, features, job.objects, indices, std::min(indices, job.objects), grid, own,
+                         keeps_values);
+    };
+    const SparsePlan ranking = sparse_plan(exec, policy);
+    scratch = ranking.scratch;
+    least = ranking.least;
+    if constexpr (!on_host<Exec>) {
+      // A matrix on the host is ranked there.
+      const SparsePlan on_the_host = sparse_plan(HostExec{}, host_policy(policy));
+      scratch.host = placed<HostExec>(ranked + on_the_host.scratch).host;
+      least.host = placed<HostExec>(on_the_host.least).host;
+    }
+  } else {
+    const RankingPlan ranking = plan_ranking(exec, features, job.objects, grid, policy, values);
+    scratch = ranking.scratch;
+    least = ranking.least;
+  }
+
   const auto bytes = [](const Footprint& footprint) {
-    const Footprint own = placed<Exec>(footprint);
-    return MemoryBytes{own.space, own.host};
+    return MemoryBytes{.device = placed<Exec>(footprint).space, .host = placed<Exec>(footprint).host};
   };
   const auto most = [&](const Footprint& a, const Footprint& b) {
-    return MemoryBytes{std::max(bytes(a).device, bytes(b).device), std::max(bytes(a).host, bytes(b).host)};
+    return MemoryBytes{.device = std::max(bytes(a).device, bytes(b).device),
+                       .host = std::max(bytes(a).host, bytes(b).host)};
   };
   return {.features = bytes(held),
-          .partitioning = bytes(ranking.scratch),
+          .partitioning = bytes(scratch),
           .blocks = bytes(plan.blocks),
           .counting = bytes(counting),
           .nulls = bytes(plan.nulls),
           .selection = bytes(selection),
-          .peak = most(Footprint{feature_set_bytes(features, job.objects, grid), 0} + ranking.scratch, held + plan.blocks + counting + plan.nulls + selection),
-          .least = most(ranking.least, plan.least)};
+          .peak = most(ranked + scratch, held + plan.blocks + counting + plan.nulls + selection),
+          .least = most(least, plan.least)};
 }
 CCC_COMPILED(estimate_memory);
 

@@ -33,7 +33,16 @@ KOKKOS_INLINE_FUNCTION std::uint64_t bits_of(double value) {
   return bits;
 }
 
+/// Spreads every bit over the word, for hashes.
+KOKKOS_INLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t word) {
+  word *= 0x9e3779b97f4a7c15;
+  word ^= word >> 32;
+  word *= 0xd6e8feb86659fd93;
+  return word ^ word >> 32;
+}
+
 /// The first index in [low, high) at which `holds` does, or `high`. It must hold from there on.
+CCC_TAKES_HOST_LAMBDAS
 template <class Index, class Predicate>
 KOKKOS_INLINE_FUNCTION Index first_where(Index low, Index high, const Predicate& holds) {
   Index length = high - low;

@@ -44,7 +44,7 @@ Footprint placed(const Footprint& bytes) {
 
 /// What is left of the budgets after `least`, of which `held` is allocated already.
 template <class Exec>
-Footprint spare_after(const Policy& policy, const Footprint& least, const Footprint& held) {
+CCC_RARE Footprint spare_after(const Policy& policy, const Footprint& least, const Footprint& held) {
   const auto spare = [](const char* what, std::size_t needed, std::size_t allowed) {
     if (needed > allowed) {
       throw OverBudget(what, needed, allowed, "raise the memory budget, or take fewer features at a time");
@@ -65,6 +65,22 @@ Footprint spare_after(const Policy& policy, const Footprint& least, const Footpr
         policy.memory_budget != 0 ? policy.memory_budget : most_of(free_bytes<Exec>()) + held.space;
     return {spare("on the device, this job", needed.space, device), spare("on the host, this job", needed.host, host)};
   }
+}
+
+/// For the part of a GPU's call that runs on the host.
+inline Policy host_policy(const Policy& policy) {
+  return {.host_memory_budget = policy.host_memory_budget, .progress = policy.progress};
+}
+
+/// What is left of a policy's budgets for a step, while the call holds some bytes beside it.
+template <class Exec>
+CCC_RARE Policy policy_beside(Policy policy, const Footprint& held) {
+  spare_after<Exec>(policy, held + Footprint{1, 1}, held);
+  const Footprint own = placed<Exec>(held);
+  if (policy.memory_budget != 0)
+    policy.memory_budget -= std::min(policy.memory_budget - 1, on_host<Exec> ? own.host : own.space);
+  if (policy.host_memory_budget != 0) policy.host_memory_budget -= own.host;
+  return policy;
 }
 
 /// How many units of `each` bytes fit into `spare`, up to `most`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ccc/runtime/kokkos.hpp>
+#include <ccc/types/errors.hpp>
 
 #include <cstring>
 #include <memory>
@@ -26,23 +27,52 @@ inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std:
 template <class Memory>
 using Bytes = Kokkos::View<char*, Kokkos::LayoutRight, Memory>;
 
+/// The part of a buffer that does not depend on its elements.
+template <class Memory>
+class Allocation {
+ public:
+  CCC_OUT_OF_LINE Allocation(const char* label, std::size_t bytes) {
+    if (bytes == 0) return;
+    try {
+      view_ = std::make_shared<const Bytes<Memory>>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)),
+                                                    bytes);
+    } catch (const std::runtime_error&) {
+      throw OutOfMemory(bytes);
+    }
+    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_huge_pages(view_->data(), bytes);
+    data_ = view_->data();
+    size_ = bytes;
+  }
+  Allocation() = default;
+  CCC_OUT_OF_LINE Allocation(const Allocation&) = default;
+  CCC_OUT_OF_LINE Allocation& operator=(const Allocation&) = default;
+  CCC_OUT_OF_LINE ~Allocation() = default;
+
+  [[nodiscard]] char* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  [[nodiscard]] CCC_OUT_OF_LINE Bytes<Memory> part(std::size_t first, std::size_t last) const {
+    return view_ ? Bytes<Memory>(*view_, std::pair(first, last)) : Bytes<Memory>();
+  }
+
+ private:
+  std::shared_ptr<const Bytes<Memory>> view_;
+  char* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
 template <class T, class Memory>
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(const char* label, std::int64_t size) {
-    if (size > 0) {
-      bytes_ = Bytes<Memory>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), size * sizeof(T));
-    }
-    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_huge_pages(bytes_.data(), size_bytes());
-  }
+  Buffer(const char* label, std::int64_t size) : bytes_(label, std::max<std::int64_t>(size, 0) * sizeof(T)) {}
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(bytes_.data()); }
-  [[nodiscard]] std::size_t size_bytes() const { return bytes_.extent(0); }
+  [[nodiscard]] std::size_t size_bytes() const { return bytes_.size(); }
   [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(size_bytes() / sizeof(T)); }
 
   [[nodiscard]] Bytes<Memory> bytes(std::int64_t first, std::int64_t count) const {
-    return {bytes_, std::pair<std::size_t, std::size_t>(first * sizeof(T), (first + count) * sizeof(T))};
+    return bytes_.part(first * sizeof(T), (first + count) * sizeof(T));
   }
 
   /// Makes room for `size` elements. The contents are lost if it grows.
@@ -53,12 +83,12 @@ class Buffer {
   }
 
  private:
-  Bytes<Memory> bytes_;
+  Allocation<Memory> bytes_;
 };
 
 /// Enqueues a copy on `exec`.
 template <class Exec, class To, class From>
-void copy_bytes(const Exec& exec, const Bytes<To>& to, const Bytes<From>& from) {
+CCC_OUT_OF_LINE void copy_bytes(const Exec& exec, const Bytes<To>& to, const Bytes<From>& from) {
   if (to.extent(0) == 0) return;
   if constexpr (on_host<Exec>) {
     exec.fence();
@@ -98,6 +128,42 @@ template <class Exec, class T, class Memory>
 std::vector<T> download(const Exec& exec, const Buffer<T, Memory>& buffer) {
   return download(exec, buffer, 0, buffer.size());
 }
+
+/// Scratch that grows on demand. Its contents do not last from one use to the next.
+template <class Exec>
+class Workspace {
+ public:
+  char* operator()(const Exec& exec, std::int64_t bytes) {
+    if (bytes > held_.size()) {
+      exec.fence();
+      held_.reserve("ccc::workspace", bytes);
+    }
+    return held_.data();
+  }
+
+ private:
+  Buffer<char, typename Exec::memory_space> held_;
+};
+
+/// The size of a list that kernels add to.
+template <class Exec>
+class Counter {
+ public:
+  explicit Counter(const Exec& exec) : exec_(exec), count_("ccc::counter", 1) {}
+
+  /// Sets it to 0, for the next kernel.
+  [[nodiscard]] std::uint64_t* cleared() const {
+    const std::uint64_t zero = 0;
+    upload_into(exec_, count_, &zero, 1);
+    return count_.data();
+  }
+
+  [[nodiscard]] std::int64_t read() const { return static_cast<std::int64_t>(download(exec_, count_)[0]); }
+
+ private:
+  Exec exec_;
+  Buffer<std::uint64_t, typename Exec::memory_space> count_;
+};
 
 /// The buffer itself if it is on the host, else a copy there.
 template <class Exec, class T, class Memory>

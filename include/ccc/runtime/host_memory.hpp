@@ -1,6 +1,8 @@
 // How much of the host's memory this process may take: the machine's, or less in a container or a batch job.
 #pragma once
 
+#include <ccc/types/checks.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
@@ -17,7 +19,7 @@ namespace ccc::detail {
 inline constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 
 /// Empty if the file is missing. It spares every user the compile time of <fstream>.
-inline std::string read_small_file(const std::string& path) {
+CCC_RARE inline std::string read_small_file(const std::string& path) {
   std::string text;
   if (std::FILE* file = std::fopen(path.c_str(), "r")) {
     text.resize(8192);
@@ -28,7 +30,7 @@ inline std::string read_small_file(const std::string& path) {
 }
 
 /// The lowest limit of a control group and its ancestors. A container sees its own group at the mount point itself.
-inline std::size_t lowest_limit(const std::string& mount, std::string group, const char* file) {
+CCC_RARE inline std::size_t lowest_limit(const std::string& mount, std::string group, const char* file) {
   std::size_t lowest = no_limit;
   for (;; group.erase(group.rfind('/'))) {
     const std::string text = read_small_file(std::string(mount).append(group).append(file));
@@ -40,7 +42,7 @@ inline std::size_t lowest_limit(const std::string& mount, std::string group, con
 }
 
 /// Under Linux's control groups of either version. `groups` is the text of /proc/self/cgroup.
-inline std::size_t control_group_limit(const std::string& groups, const std::string& mount) {
+CCC_RARE inline std::size_t control_group_limit(const std::string& groups, const std::string& mount) {
   const std::string lines = "\n" + groups;
   const auto limit_for = [&](const std::string& key, const char* folder, const char* file) {
     const std::size_t found = lines.find(key);

@@ -19,6 +19,42 @@ KOKKOS_FORCEINLINE_FUNCTION Count atomic_increment(Count* counter) {
 #endif
 }
 
+/// Takes `count` places at the end of a list that many threads add to, and returns the first.
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t claim(std::uint64_t* size, std::int64_t count) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(reinterpret_cast<unsigned long long*>(size), count);
+#else
+  return static_cast<std::int64_t>(Kokkos::atomic_fetch_add(size, static_cast<std::uint64_t>(count)));
+#endif
+}
+
+/// Reads what other threads may be changing. The value may be stale.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T peek(const T* shared) {
+  return *static_cast<const volatile T*>(shared);
+}
+
+/// A product that is rounded before it is added to anything, on every machine.
+KOKKOS_FORCEINLINE_FUNCTION double rounded_product(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return __dmul_rn(a, b);
+#else
+  const volatile double product = a * b;
+  return product;
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t count_bits(std::uint32_t word) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  return __popc(word);
+#else
+  // Without -mpopcnt the built-in is a call, while this vectorises.
+  word -= word >> 1 & 0x55555555;
+  word = (word & 0x33333333) + (word >> 2 & 0x33333333);
+  return ((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+#endif
+}
+
 /// Lets the compiler unroll vector loops without dividing by the vector length at run time.
 template <unsigned Lanes>
 KOKKOS_FORCEINLINE_FUNCTION void assume_vector_length() {

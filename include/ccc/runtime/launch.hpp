@@ -18,16 +18,21 @@ struct HostItems {
   void operator()(std::int64_t item) const { run(kernel, item); }
 };
 
+template <class Exec>
+CCC_OUT_OF_LINE void launch_on_host(const char* label, const Exec& exec, std::int64_t count, const HostItems& items) {
+  Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(exec, 0, count), items);
+  exec.fence();
+}
+
 /// Calls kernel(item) for each item in [0, count).
 template <class Exec, class Kernel>
 void launch(const char* label, const Exec& exec, std::int64_t count, const Kernel& kernel) {
   if (count <= 0) return;
-  using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
   if constexpr (on_host<Exec>) {
     const auto run = [](const void* erased, std::int64_t item) { (*static_cast<const Kernel*>(erased))(item); };
-    Kokkos::parallel_for(label, Range(exec, 0, count), HostItems{&kernel, run});
-    exec.fence();
+    launch_on_host(label, exec, count, {.kernel = &kernel, .run = run});
   } else {
+    using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
     constexpr std::int64_t most_items = 1 << 30;  // before 4.6, Kokkos's grid stride wraps around at 2^32
     for (std::int64_t first = 0; first < count; first += most_items) {
       Kokkos::parallel_for(label, light_weight(Range(exec, first, std::min(first + most_items, count))), kernel);
@@ -54,7 +59,8 @@ template <class Exec, class Kernel>
 void launch_rows(const char* label, const Exec& exec, std::int64_t rows, std::int64_t length, const Kernel& kernel,
                  std::int64_t run_length = tuning<Exec>.run_length) {
   const std::int64_t runs = divide_up(length, run_length);
-  launch(label, exec, rows * runs, RunsOfRows<Kernel>{kernel, length, run_length, runs});
+  launch(label, exec, rows * runs,
+         RunsOfRows<Kernel>{.kernel = kernel, .length = length, .run_length = run_length, .runs = runs});
 }
 
 template <class Kernel>
@@ -72,9 +78,10 @@ struct Runs {
 
 /// Calls kernel(first, last) for runs that cover [first, last).
 template <class Exec, class Kernel>
-void launch_runs(const char* label, const Exec& exec, std::int64_t first, std::int64_t last, const Kernel& kernel) {
-  constexpr std::int64_t run_length = tuning<Exec>.run_length;
-  launch(label, exec, divide_up(last - first, run_length), Runs<Kernel>{kernel, first, last, run_length});
+void launch_runs(const char* label, const Exec& exec, std::int64_t first, std::int64_t last, const Kernel& kernel,
+                 std::int64_t run_length = tuning<Exec>.run_length) {
+  launch(label, exec, divide_up(last - first, run_length),
+         Runs<Kernel>{.kernel = kernel, .first = first, .last = last, .run_length = run_length});
 }
 
 template <class T>
@@ -89,7 +96,7 @@ struct Fill {
 
 template <class Exec, class T>
 void fill(const Exec& exec, T* data, std::int64_t count, T value) {
-  launch_runs("ccc::fill", exec, 0, count, Fill<T>{data, value});
+  launch_runs("ccc::fill", exec, 0, count, Fill<T>{.data = data, .value = value});
 }
 
 }  // namespace ccc::detail

@@ -30,7 +30,6 @@ struct Workers {
   std::int32_t local_words = 0;
 };
 
-inline constexpr std::int32_t lanes_per_worker = 32;
 inline constexpr std::int32_t lane_workers_per_team = 4;
 
 template <class Exec, class Kernel>
@@ -47,7 +46,8 @@ struct DeviceWorkers {
       auto* local = static_cast<std::int32_t*>(team.thread_scratch(0).get_shmem(local_bytes));
       const std::int64_t id = std::int64_t{team.league_rank()} * team.team_size() + team.team_rank();
       const std::int64_t step = std::int64_t{team.league_size()} * team.team_size();
-      for (std::int64_t item = first + id; item < last; item += step) kernel(LaneWorker<Member>{{}, team}, item, local);
+      for (std::int64_t item = first + id; item < last; item += step)
+        kernel(LaneWorker<Member>{{}, team, id}, item, local);
     } else {
       auto* local = static_cast<std::int32_t*>(team.team_scratch(0).get_shmem(local_bytes));
       const TeamWorker<Member> worker{{}, team, team.league_rank()};
@@ -75,7 +75,7 @@ void launch_workers(const char* label, const Exec& exec, const Workers& workers,
     using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<1024, 1>>;
     const std::int32_t bytes = workers.local_words * std::int32_t{sizeof(std::int32_t)};
     constexpr int alignment_slack = 16;
-    const DeviceWorkers<Exec, Kernel> body{kernel, first, last, bytes};
+    const DeviceWorkers<Exec, Kernel> body{.kernel = kernel, .first = first, .last = last, .local_bytes = bytes};
     if constexpr (Kernel::crew == Crew::lanes) {
       Teams teams(exec, static_cast<int>(divide_up(count, lane_workers_per_team)), lane_workers_per_team,
                   lanes_per_worker);

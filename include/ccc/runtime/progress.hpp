@@ -43,11 +43,19 @@ class Progress {
   [[nodiscard]] bool is_watched() const { return static_cast<bool>(callback_); }
 
   /// Reports `done` of the current step's `total`, unless the last report was a moment ago.
-  void poll(std::int64_t done, std::int64_t total) {
+  CCC_OUT_OF_LINE void poll(std::int64_t done, std::int64_t total) {
     if (!callback_ || std::chrono::steady_clock::now() < next_report_) return;
     reported_ = std::clamp(start_ + width_ * ratio(done, total), reported_, 1.0);
     if (!callback_(reported_)) throw Cancelled();
     next_report_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+  }
+
+  /// Between launches that are too short to wait for each. It waits only when a report is due.
+  template <class Exec>
+  void poll_behind(const Exec& exec, std::int64_t done, std::int64_t total) {
+    if (!callback_ || std::chrono::steady_clock::now() < next_report_) return;
+    exec.fence();
+    poll(done, total);
   }
 
   /// For steps too short to read the clock at each. `done` must rise by one.

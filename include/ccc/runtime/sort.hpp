@@ -1,7 +1,7 @@
-// A stable sort of many equally long segments, parallel within a segment too.
+// A stable sort of many segments, parallel within a segment too.
 #pragma once
 
-#include <ccc/runtime/launch.hpp>
+#include <ccc/runtime/segments.hpp>
 
 #include <array>
 #include <bit>
@@ -63,16 +63,17 @@ template <class Entry>
 struct MergeRuns {
   const Entry* from;
   Entry* to;
-  std::int64_t length;
+  Segments segments;
   std::int64_t width;
 
   KOKKOS_FUNCTION void operator()(std::int64_t segment, std::int64_t first, std::int64_t last) const {
-    Entry* out = to + segment * length;
+    const std::int64_t length = segments.length(segment);
+    Entry* out = to + segments.start(segment);
     while (first < last) {
       const std::int64_t base = first - first % (2 * width);
       const auto left_size = static_cast<std::int32_t>(smaller(width, length - base));
       const auto right_size = static_cast<std::int32_t>(smaller(width, length - base - left_size));
-      const Entry* left = from + segment * length + base;
+      const Entry* left = from + segments.start(segment) + base;
       const Entry* right = left + left_size;
       const auto taken = static_cast<std::int32_t>(first - base);
       std::int32_t i = first_where(larger(0, taken - right_size), smaller(taken, left_size), [&](std::int32_t split) {
@@ -91,20 +92,22 @@ struct MergeRuns {
 
 /// Returns whichever of `data` and `spare` holds the sorted segments.
 template <class Exec, class Entry>
-Entry* sort_segments(const Exec& exec, Entry* data, Entry* spare, std::int64_t segments, std::int64_t length) {
+Entry* sort_segments(const Exec& exec, Entry* data, Entry* spare, const Segments& segments) {
   std::int64_t width = 1;
   if constexpr (on_host<Exec>) {
-    width = std::max(tuning<Exec>.merge_run_length, divide_up(length, divide_up(exec.concurrency(), segments)));
-    const std::int64_t runs = divide_up(length, width);
-    launch("ccc::sort::runs", exec, segments * runs, [=](std::int64_t item) {
-      const std::int64_t first = item % runs * width;
-      const std::int64_t offset = item / runs * length + first;
-      bucket_sort(data + offset, spare + offset, std::min(width, length - first));
-    });
+    width = std::max(tuning<Exec>.merge_run_length, divide_up(segments.size, exec.concurrency()));
+    launch_segments("ccc::sort::runs", exec, segments,
+                    [=](std::int64_t segment, std::int64_t first, std::int64_t last) {
+                      for (first = divide_up(first, width) * width; first < last; first += width) {
+                        const std::int64_t offset = segments.start(segment) + first;
+                        bucket_sort(data + offset, spare + offset, std::min(width, segments.length(segment) - first));
+                      }
+                    });
   }
-  for (; width < length; width *= 2) {
-    launch_rows("ccc::sort::merge", exec, segments, length, MergeRuns<Entry>{data, spare, length, width},
-                tuning<Exec>.merge_run_length);
+  for (; width < segments.longest; width *= 2) {
+    launch_segments("ccc::sort::merge", exec, segments,
+                    MergeRuns<Entry>{.from = data, .to = spare, .segments = segments, .width = width},
+                    tuning<Exec>.merge_run_length);
     std::swap(data, spare);
   }
   return data;

@@ -10,47 +10,58 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 struct Tuning {
   std::int64_t block_pairs;         ///< Pairs computed between two consumptions of results.
-  std::int64_t listed_block_pairs;  ///< The same where the host finds the null of each pair.
+  std::int64_t tested_block_pairs;  ///< The same where each pair may have a null of its own.
   std::int64_t run_length;          ///< Consecutive elements for one work item of a flat kernel.
   std::int64_t merge_run_length;    ///< Outputs for one search along a merge path.
   std::int64_t sort_entries;        ///< Values ranked in one batch.
   std::int64_t null_values;         ///< Permuted coefficients evaluated and sorted in one batch.
-  std::size_t shuffle_bytes;        ///< Shuffled features held at once.
+  std::size_t shuffle_bytes;        ///< Shuffles held at once.
   std::size_t workspace_bytes;      ///< Counting scratch, for each host thread or for a whole device.
+  std::size_t mask_bytes;           ///< The part of it that the mask path uses.
 };
 
 inline constexpr Tuning host_tuning{
     .block_pairs = 1 << 23,  // 160 rows of 50,000 features, enough to repay packing a SIMD tile
-    .listed_block_pairs = 1 << 19,
+    .tested_block_pairs = 1 << 22,
     .run_length = 1 << 12,
     .merge_run_length = 1 << 14,
     .sort_entries = 1 << 17,
     .null_values = 1 << 22,
     .shuffle_bytes = 16 * mebibyte,
     .workspace_bytes = 64 * mebibyte,
+    .mask_bytes = 32 * mebibyte,
 };
 
 inline constexpr Tuning device_tuning{
     .block_pairs = 1 << 24,
-    .listed_block_pairs = 1 << 20,
+    .tested_block_pairs = 1 << 24,
     .run_length = 1,
     .merge_run_length = 4,
     .sort_entries = 1 << 22,
-    .null_values = 1 << 25,
+    .null_values = 1 << 26,
     .shuffle_bytes = 256 * mebibyte,
-    .workspace_bytes = 256 * mebibyte,
+    .workspace_bytes = 512 * mebibyte,
+    .mask_bytes = 512 * mebibyte,
 };
 
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
 inline constexpr std::int64_t block_row_multiple = 16;    // a tile of the tensor path
 inline constexpr std::int64_t selection_candidates = 1 << 18;
 inline constexpr std::size_t null_cache_bytes = 4096 * mebibyte;
-inline constexpr std::int64_t most_block_nulls = 1 << 20;
+inline constexpr std::int64_t most_shared_gaps = 32;      // rarer ones hold too few of the pairs to matter
+inline constexpr std::int32_t few_cuts = 8;               // features with no more may take another path than the rest
+inline constexpr std::int64_t most_ranking_threads = 16;  // that each add to a batch
+inline constexpr std::int64_t device_transposition_shares = 1024;  // each has a counter for every feature
 inline constexpr std::int64_t largest_dense_table = 1 << 20;
 inline constexpr std::int32_t simd_rows_per_item = 256;
 inline constexpr std::int32_t simd_max_cells = 512;
-inline constexpr std::int64_t simd_span_bytes = 4 * mebibyte;  // codes past 6 MB cost three times as much
-inline constexpr int simd_band_rows = 64;
+inline constexpr std::int64_t simd_stretch_bytes = 4 * mebibyte;  // codes past 6 MB cost three times as much
+inline constexpr std::int64_t simd_band_bytes = 32 * mebibyte;    // tables of the rows that share a span's codes
+inline constexpr std::uint32_t simd_cached_code_bytes = 2 * mebibyte;
+inline constexpr int simd_tile_cuts = 32;  // lanes with fewer cuts share a tile with others
+inline constexpr int simd_tile_partitions = 288;
+inline constexpr int simd_fixed_clusters = 40;         // from so many of 54, constant cuts beat skipping the rest
+inline constexpr std::int64_t local_gap_words = 1400;  // four workers' scratch stays under 48 KB
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache
 inline constexpr std::int64_t tensor_column_tiles = 4096;
 inline constexpr double tensor_tiles_to_fill = 4000;  // of a square panel, half are wanted
@@ -68,13 +79,44 @@ inline constexpr double nanoseconds_per_undefined_pair = 20;
 /// benchmarks' sweeps.
 struct PairCosts {
   double pair = 0;
-  double object = 0;  ///< On the SIMD path, for each cell of y too.
-  double entry = 0;   ///< Of the table of cells.
-  double term = 0;    ///< An entry of the table of a pair of partitions.
+  double object = 0;
+  double entry = 0;  ///< Of the table of cells.
+  double term = 0;   ///< An entry of the table of a pair of partitions.
 };
 
 inline constexpr PairCosts host_table_costs{.pair = 50, .object = 0.6, .entry = 0.4, .term = 0.4};
-inline constexpr PairCosts avx512_costs{.object = 0.003, .entry = 0.03, .term = 0.04};
+inline constexpr PairCosts avx512_costs{.pair = 3, .object = 0.002, .entry = 0.015, .term = 0.02};
+inline constexpr PairCosts avx512_gap_costs{.pair = 200, .object = 1};
+inline constexpr PairCosts host_mask_costs{.pair = 30, .object = 0.03, .entry = 1, .term = 1.2};
+inline constexpr PairCosts device_mask_costs{.pair = 0.03, .object = 1e-5, .entry = 0.002, .term = 0.001};
+inline constexpr PairCosts tensor_mask_costs{.pair = 0.03, .object = 6e-7, .entry = 0.002, .term = 0.001};
+inline constexpr PairCosts null_costs{.pair = 4, .object = 0.7, .entry = 0.05, .term = 0.03};  // of one draw
+inline constexpr double correlating_nanoseconds = 10;                                          // for each object
+inline constexpr double testing_nanoseconds = 30;  // for each pair, beside its null
+inline constexpr double usual_sequential_draws = 20'000;
+inline constexpr double usual_open_share = 0.02;  // of the tests, when an FDR level stops the drawing
+inline constexpr double usual_open_null_share = 0.15;
+inline constexpr double shuffling_nanoseconds = 4;  // for each object
+inline constexpr std::int64_t wide_null_entries_per_object = 8;
+inline constexpr std::int64_t host_band_entries = 1 << 15;        // their table stays in the L2 cache
+inline constexpr std::int64_t host_band_entries_per_object = 16;  // or filling it would cost more than summing it
+inline constexpr std::int64_t device_band_entries = 1 << 17;
+inline constexpr std::int64_t device_band_entries_per_object = 128;
+inline constexpr std::int32_t device_row_run = 64;
+inline constexpr std::int64_t host_growing_shuffles = 256;  // for each thread
+inline constexpr std::int64_t host_band_nulls = 4096;
+inline constexpr std::int64_t first_round_draws = 32;
+inline constexpr std::size_t kept_pattern_bytes = 16 * mebibyte;
+inline constexpr std::int64_t least_fill_draws = 64;  // of each null in a batch
+inline constexpr std::int64_t least_sorted_draws = 256;
+inline constexpr std::int64_t pairs_to_repay_sorting = 16;  // for each null
+inline constexpr std::int64_t most_pending_pairs = 1 << 16;
+inline constexpr std::int64_t most_records = 1 << 17;
+inline constexpr double host_mask_packing = 3;  // for each object of a feature
+inline constexpr double device_mask_packing = 0.01;
+inline constexpr double device_mask_batch_nanoseconds = 1e5;
+inline constexpr double device_dropping_nanoseconds = 0.01;  // for each object of a pair with gaps
+inline constexpr double device_expanding_nanoseconds = 0.02;
 inline constexpr PairCosts device_fixed_costs{.pair = 1.45, .object = 0.0004};
 inline constexpr PairCosts device_local_costs{.pair = 1.5, .object = 0.001, .term = 0.006};
 inline constexpr PairCosts device_global_costs{.pair = 2, .object = 0.001, .term = 0.013};
@@ -84,7 +126,6 @@ inline constexpr double dropping_nanoseconds = 6;           // for each object o
 inline constexpr double walking_nanoseconds = 3;            // for each object and pair of partitions, without a table
 inline constexpr double simd_long_penalty = 1.7;            // on counting, where tables have 32 bits
 inline constexpr double simd_width_exponent = 0.8;          // half the lanes cost less than twice as much
-inline constexpr double simd_packing_in_rows = 16;          // packing a tile costs as much as counting so many rows
 inline constexpr double tensor_twin_nanoseconds = 0.00085;  // for a twin of x against one of y
 inline constexpr double tensor_step_nanoseconds = 0.0003;   // and for each of their steps
 inline constexpr double tensor_cached_steps = 64;           // past these the masks leave the caches

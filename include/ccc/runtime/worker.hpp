@@ -139,11 +139,29 @@ struct TeamWorker : SharedCounters {
   }
 };
 
+inline constexpr std::int32_t lanes_per_worker = 32;
+
 /// The vector lanes of one thread: no team-wide barrier, for kernels with short steps.
 template <class Member>
 struct LaneWorker : SharedCounters {
   static constexpr int words_per_load = 1;
   const Member& team;
+  std::int64_t id;
+
+  template <class Term, class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void scan(std::int32_t count, const Term& term, const Use& use) const {
+    // A lane takes consecutive terms, so that the lanes meet once.
+    const std::int32_t share = (count + lanes_per_worker - 1) / lanes_per_worker;
+    Kokkos::parallel_scan(Kokkos::ThreadVectorRange(team, std::int32_t{lanes_per_worker}),
+                          [&](std::int32_t lane, std::int64_t& before, bool final) {
+                            for (std::int32_t i = lane * share; i < smaller(count, (lane + 1) * share); ++i) {
+                              const std::int64_t own = term(i);
+                              if (final) use(i, before, own);
+                              before += own;
+                            }
+                          });
+    each(1, [](std::int32_t) {});  // Kokkos ends no vector scan with a barrier
+  }
 
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each(std::int32_t count, const Body& body) const {

@@ -1,9 +1,8 @@
 // The memory that a selection takes.
 #pragma once
 
-#include <ccc/selection/filter.hpp>
+#include <ccc/selection/bounds.hpp>
 #include <ccc/significance/p_value_tally.hpp>
-#include <ccc/types/selection.hpp>
 
 namespace ccc::detail {
 
@@ -21,17 +20,17 @@ inline constexpr Footprint candidate_bytes{sizeof(Candidate), 3 * sizeof(Candida
 template <class Exec>
 SelectionNeed selection_need(const Selection& selection, std::int64_t x_features, std::int64_t pairs) {
   SelectionNeed need;
-  if (!selection.min && !selection.fdr) {
+  if (!selection.min && !selection.fdr && !selection.max && bounds_of(selection).empty()) {
     need.reserved_pairs = selection.neighbors
                               ? std::min(2 * pairs, x_features * std::min(*selection.neighbors, max_features))
                               : std::min(pairs, selection.top.value_or(pairs));
   }
   constexpr std::int64_t beyond_any_memory = std::int64_t{1} << 54;
-  need.state = Footprint{sizeof(std::uint64_t), 0} + candidate_bytes +
+  need.state = Footprint{4 * sizeof(std::uint64_t), 0} + candidate_bytes +
                Footprint{0, selected_pair_bytes} * std::min(need.reserved_pairs, beyond_any_memory);
   if (selection.neighbors) need.state = need.state + Footprint{sizeof(double), 48} * x_features;
   if (selection.p_values)
-    need.state = need.state + PValueTally<Exec>::footprint(selection.p_values->permutations, pairs);
+    need.state = need.state + PValueTally<Exec>::footprint(PValueRule::of(*selection.p_values), pairs);
   return need;
 }
 

@@ -85,9 +85,14 @@ Selected merge_parts(const PairSet<Memory>& pairs, const std::vector<SelectedPar
             " was made for another selection");
     result.tested.merge(part->tested);
   }
+  const auto passing_levels = [&](double largest) {
+    const auto& levels = result.tested.levels();
+    return std::partition_point(levels.begin(), levels.end(),
+                                [&](const auto& level) { return level.p_value <= largest; });
+  };
   for (const SelectedPart* part : ordered) {
-    require(part->scope.largest_p_value == largest_passing(result.tested, selection), "the part from pair ",
-            part->scope.first, " was not given the p-value counts of all parts");
+    require(passing_levels(part->scope.largest_p_value) == passing_levels(largest_passing(result.tested, selection)),
+            "the part from pair ", part->scope.first, " was not given the p-value counts of all parts");
   }
   Progress progress(policy);
   result.pairs = shortlisted(pairs, ordered, selection, progress);

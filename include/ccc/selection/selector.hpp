@@ -11,35 +11,47 @@ class Selector {
   using Memory = typename Exec::memory_space;
 
  public:
-  Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, double largest_p_value,
-           const Room& room, std::int64_t block_pairs, std::int64_t reserved_pairs)
+  CCC_RARE Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, double largest_p_value,
+                    const Room& room, std::int64_t block_pairs, std::int64_t reserved_pairs)
       : exec_(exec),
         pairs_(pairs.size()),
         shortlist_(pairs, selection),
-        least_value_(selection.min.value_or(0)),
+        least_value_(std::max(0.0, selection.min.value_or(0))),
         largest_p_value_(largest_p_value),
         candidates_("ccc::select::candidates", candidate_capacity<Exec>(room.spare, block_pairs)),
-        found_("ccc::select::found", 1),
-        cutoffs_("ccc::select::cutoffs", selection.neighbors ? pairs.x->size() : 0),
+        found_(exec),
+        neighbor_cutoffs_("ccc::select::cutoffs", selection.neighbors ? pairs.x->size() : 0),
         allowed_bytes_(reserved_pairs * selected_pair_bytes + room.spare.host / 4 * 3),
         budget_(room.budget.host),
         slice_(candidates_.size()) {}
 
-  /// Filters the block in slices that grow as the cutoffs tighten.
-  void add(const Block& block, Progress& progress) {
-    for (std::int64_t first = 0; first < block.size;) {
-      const std::int64_t last = std::min(block.size, first + slice_);
-      const std::int64_t found = filter(block, first, last);
+  /// Filters the pairs in slices that grow as the cutoffs tighten. `bounds` are those that are still to apply.
+  void add(const Scored& scored, Bounds<Exec>* bounds, Progress& progress) {
+    is_in_order_ &= scored.indices == nullptr && scored.cursor.renaming.x == nullptr;
+    const Progress::Step after(progress, 1.0, 1.0);
+    for (std::int64_t first = 0; first < scored.size;) {
+      const std::int64_t last = std::min(scored.size, first + slice_);
+      const Cutoffs now = cutoffs();
+      if (bounds != nullptr) bounds->apply(scored, {first, last}, now, progress);
+      launch_runs("ccc::select::filter", exec_, first, last,
+                  FilterPairs{.scored = scored,
+                              .cutoffs = now,
+                              .largest_p_value = largest_p_value_,
+                              .candidates = candidates_.data(),
+                              .capacity = candidates_.size(),
+                              .found = found_.cleared()});
+      const std::int64_t found = found_.read();
       if (found > candidates_.size()) {
         slice_ = std::max(candidates_.size(), (last - first) / 4);
         continue;
       }
       if (2 * found <= candidates_.size()) slice_ = std::max(slice_, 2 * (last - first));
+      seen_ += last - first;
       first = last;
       if (found == 0) continue;
       shortlist_.offer(download(exec_, candidates_, 0, found));
       are_cutoffs_stale_ = true;
-      check_room(block.first + last);
+      check_room();
       progress.poll(1, 1);
     }
   }
@@ -47,26 +59,24 @@ class Selector {
   std::vector<Candidate> finish(Progress& progress) { return shortlist_.finish(progress); }
 
  private:
-  void check_room(std::int64_t pairs_seen) const {
+  CCC_RARE void check_room() const {
     const std::size_t bytes = shortlist_.held() * selected_pair_bytes;
     if (bytes <= allowed_bytes_) return;
     throw OverBudget("the selection, which keeps " + std::to_string(shortlist_.held()) + " of the first " +
-                         std::to_string(pairs_seen) + " of " + std::to_string(pairs_) + " pairs, already",
+                         std::to_string(seen_) + " of " + std::to_string(pairs_) + " pairs, already",
                      budget_ + (bytes - allowed_bytes_), budget_,
                      "select fewer pairs, raise the memory budget, or stream the results");
   }
 
-  std::int64_t filter(const Block& block, std::int64_t first, std::int64_t last) {
-    if (const auto* cutoffs = shortlist_.neighbor_cutoffs(); cutoffs != nullptr && are_cutoffs_stale_) {
-      upload_into(exec_, cutoffs_, cutoffs->data(), std::ssize(*cutoffs));
-      are_cutoffs_stale_ = false;
+  Cutoffs cutoffs() {
+    if (const auto* own = shortlist_.neighbor_cutoffs(); own != nullptr && std::exchange(are_cutoffs_stale_, false)) {
+      upload_into(exec_, neighbor_cutoffs_, own->data(), std::ssize(*own));
     }
-    fill(exec_, found_.data(), 1, std::uint64_t{0});
-    launch_runs("ccc::select::filter", exec_, first, last,
-                FilterPairs{block.cursor, block.results.doubles(), block.results.p_values, least_value_,
-                            largest_p_value_, shortlist_.top_cutoff(), cutoffs_.data(), shortlist_.is_symmetric(),
-                            candidates_.data(), static_cast<std::uint64_t>(candidates_.size()), found_.data()});
-    return static_cast<std::int64_t>(download(exec_, found_)[0]);
+    return {.least_value = least_value_,
+            .top = shortlist_.top_cutoff(),
+            .neighbors = neighbor_cutoffs_.data(),
+            .is_symmetric = shortlist_.is_symmetric(),
+            .is_in_order = is_in_order_};
   }
 
   Exec exec_;
@@ -75,12 +85,14 @@ class Selector {
   double least_value_;
   double largest_p_value_;
   Buffer<Candidate, Memory> candidates_;
-  Buffer<std::uint64_t, Memory> found_;
-  Buffer<double, Memory> cutoffs_;
+  Counter<Exec> found_;
+  Buffer<double, Memory> neighbor_cutoffs_;
   std::size_t allowed_bytes_;  ///< The selected pairs' share of the host's budget.
   std::size_t budget_;
   std::int64_t slice_;
+  std::int64_t seen_ = 0;
   bool are_cutoffs_stale_ = true;
+  bool is_in_order_ = true;
 };
 
 }  // namespace ccc::detail

@@ -65,7 +65,7 @@ class Shortlist {
   [[nodiscard]] bool is_symmetric() const {
     return pairs_.order.is_triangle || (pairs_.listed && pairs_.x == pairs_.y);
   }
-  [[nodiscard]] double top_cutoff() const { return top_cutoff_; }
+  [[nodiscard]] const Candidate& top_cutoff() const { return top_cutoff_; }
   [[nodiscard]] const std::vector<double>* neighbor_cutoffs() const {
     return neighbors_ ? &neighbors_->cutoffs() : nullptr;
   }
@@ -103,12 +103,12 @@ class Shortlist {
   void keep_top() {
     std::nth_element(held_.begin(), held_.begin() + top_ - 1, held_.end(), IsStronger{});
     held_.resize(top_);
-    top_cutoff_ = held_.back().value;
+    top_cutoff_ = held_.back();
   }
 
   const PairSet<Memory>& pairs_;
   std::int64_t top_;
-  double top_cutoff_ = -1;
+  Candidate top_cutoff_ = Cutoffs{}.top;
   std::vector<Candidate> held_;
   std::optional<NeighborHeaps> neighbors_;
 };

@@ -1,123 +1,258 @@
-// Null distributions: the coefficient kernels, run on patterns against shuffled copies of patterns.
+// The nulls of some tests. With groups of objects, a test's null is the weighted mean of one null for each group.
 #pragma once
 
-#include <ccc/counting/dispatch.hpp>
-#include <ccc/significance/null_plan.hpp>
-#include <ccc/significance/patterns.hpp>
-#include <ccc/significance/permutation.hpp>
+#include <ccc/significance/draws/drawer.hpp>
+#include <ccc/significance/spelling.hpp>
 
 namespace ccc::detail {
 
+/// Coefficients that are being tested, in the execution space.
+struct Tests {
+  std::int64_t size = 0;
+  const double* values = nullptr;
+  TestState* states = nullptr;
+  std::int32_t* spellings = nullptr;
+  std::int32_t* null_of = nullptr;  ///< `unwanted` for a test that needs none.
+};
+
+/// By null and group. Without groups they are as sort_nulls leaves them.
+struct NullList {
+  static constexpr Null none{.shuffled = no_pattern, .fixed = no_pattern};
+  std::int64_t groups = 1;
+  std::vector<Null> members{};
+
+  [[nodiscard]] std::int64_t size() const { return std::ssize(members) / groups; }
+  [[nodiscard]] std::span<const Null> operator[](std::int64_t null) const {
+    return std::span(members).subspan(null * groups, groups);
+  }
+  void add(std::span<const Null> null) { members.insert(members.end(), null.begin(), null.end()); }
+};
+
+struct GroupShare {
+  std::int32_t null;  ///< Among the group's own, or `unwanted`.
+  std::int32_t objects;
+  std::int32_t all_objects;  ///< Of every group, for the last group to divide by. Otherwise 0.
+};
+
+/// In the arithmetic of the observed mean.
+struct AddGroupDraws {
+  const GroupShare* shares;
+  const double* own;
+  std::int64_t draws;
+  bool is_first;
+  DrawOutput out;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t null, std::int64_t first, std::int64_t last) const {
+    const GroupShare share = shares[null];
+    for (std::int64_t draw = first; draw < last; ++draw) {
+      double sum = is_first ? 0 : out.values[null * out.stride + draw];
+      if (share.null != unwanted) sum += rounded_product(share.objects, own[share.null * draws + draw]);
+      out.values[null * out.stride + draw] = share.all_objects == 0 ? sum : sum / share.all_objects;
+    }
+  }
+};
+
 template <class Exec>
-class NullEvaluator {
+class Nulls {
   using Memory = typename Exec::memory_space;
 
  public:
-  NullEvaluator(const Exec& exec, std::shared_ptr<const StoredGrid<Memory>> grid, std::uint64_t seed,
-                std::size_t shuffle_bytes, Dispatcher<Exec>& dispatcher, Progress& progress)
-      : exec_(exec),
-        grid_(std::move(grid)),
-        seed_(seed),
-        shuffle_bytes_(static_cast<std::int64_t>(shuffle_bytes)),
-        dispatcher_(dispatcher),
-        progress_(progress) {}
+  /// Some nulls, ready to be drawn.
+  struct Batch {
+    std::int64_t size;
+    std::vector<std::unique_ptr<StoredBatch<Exec>>> of_group{};  ///< Null where none has the group.
+    Buffer<GroupShare, Memory> shares{};
+  };
 
-  /// How many of these nulls, from the front, can be evaluated together.
-  [[nodiscard]] std::int64_t batch_size(const PatternBook& book, std::span<const Null> nulls) const {
-    std::vector<bool> is_fixed(book.size());
-    std::vector<bool> is_shuffled(book.size());
-    const std::int32_t objects = book.objects(nulls.front().fixed);
-    std::int64_t bytes = 0;
-    std::int64_t count = 0;
-    for (const Null& null : nulls) {
-      if (!is_fixed[null.fixed]) bytes += pattern_bytes(book[null.fixed]);
-      if (!is_shuffled[null.shuffled]) bytes += pattern_bytes(book[null.shuffled]);
-      is_fixed[null.fixed] = is_shuffled[null.shuffled] = true;
-      bytes += lookup_bytes_per_null;
-      if (book.objects(null.fixed) != objects || (count > 0 && bytes > shuffle_bytes_ / 2)) break;
-      ++count;
-    }
-    return count;
+  CCC_RARE Nulls(const Exec& exec, const PairSet<Memory>& pairs, const DrawMethod<Exec>& method, const Policy& policy,
+                 const TestPlan& plan, std::uint64_t seed, Progress& progress)
+      : exec_(exec),
+        plan_(plan),
+        progress_(progress),
+        is_mean_(pairs.is_grouped()),
+        drawer_(exec, method, policy, plan_, seed, progress) {
+    for (const PairSet<Memory>& group : pairs.by_group()) spellers_.emplace_back(exec, group, plan);
   }
 
-  /// Writes each null's coefficients for these permutations, one null after another.
-  void evaluate(const PatternBook& book, std::span<const Null> nulls, IndexRange permutations, double* values) {
+  [[nodiscard]] const std::vector<Speller<Exec>>& spellers() const { return spellers_; }
+  [[nodiscard]] std::int64_t spelling_words() const { return 2 * std::ssize(spellers_); }
+
+  [[nodiscard]] std::size_t book_bytes() const {
+    std::size_t bytes = 0;
+    for (const auto& speller : spellers_) bytes += speller.book().bytes();
+    return bytes;
+  }
+
+  /// That so many tests can have, with the patterns so far.
+  [[nodiscard]] std::int64_t most_nulls(std::int64_t tests) const {
+    double most = 1;
+    for (const auto& speller : spellers_) most = std::min(most * speller.most_spellings(), static_cast<double>(tests));
+    return static_cast<std::int64_t>(most);
+  }
+
+  /// Spellings and lists from before are void afterwards, if any feature has gaps.
+  void forget() {
+    for (auto& speller : spellers_) speller.forget();
+  }
+
+  /// Of the tests whose state is 0.
+  void spell(const PairCursor& cursor, const Tests& tests) {
+    for (std::int64_t group = 0; group < std::ssize(spellers_); ++group) {
+      const Progress::Step step(progress_, group, 1, std::ssize(spellers_));
+      spellers_[group].spell(cursor, tests.size, tests.states,
+                             {.words = tests.spellings + 2 * group, .width = spelling_words()}, tests.null_of,
+                             progress_);
+    }
+  }
+
+  /// From the tests' spellings to their `null_of`.
+  CCC_RARE NullList list(const Tests& tests) {
+    NullList nulls{.groups = std::ssize(spellers_)};
+    if (tests.size == 0) return nulls;
+    number_rows(exec_, tests.spellings, spelling_words(), tests.size, most_nulls(tests.size), tests.null_of,
+                [&](const std::vector<std::int32_t>& distinct) {
+                  std::vector<std::int32_t> numbers;
+                  std::vector<Null> members(spellers_.size());
+                  for (const std::int32_t* words = distinct.data(); words != distinct.data() + distinct.size();) {
+                    for (std::size_t group = 0; group < members.size(); ++group, words += 2)
+                      members[group] = spellers_[group].null_of(words).value_or(NullList::none);
+                    const bool is_needed = std::any_of(members.begin(), members.end(),
+                                                       [](const Null& null) { return null != NullList::none; });
+                    numbers.push_back(static_cast<std::int32_t>(is_needed ? nulls.size() : unwanted));
+                    if (is_needed) nulls.add(members);
+                  }
+                  if (is_mean_) return numbers;
+                  const std::vector<std::int32_t> places = sort_nulls(spellers_[0].book(), nulls.members);
+                  for (std::int32_t& number : numbers) number = number == unwanted ? number : places[number];
+                  return numbers;
+                });
+    return nulls;
+  }
+
+  /// The most nulls in a batch.
+  [[nodiscard]] std::int64_t batch_limit() const {
+    std::int64_t patterns = 0;
+    for (const auto& speller : spellers_) patterns += speller.book().size();
+    return patterns <= plan_.records ? plan_.batch_nulls
+                                     : std::clamp<std::int64_t>(plan_.records / spelling_words(), 1, plan_.batch_nulls);
+  }
+
+  CCC_RARE Batch prepare(const NullList& nulls, IndexRange range) const {
+    Batch batch{.size = range.size()};
+    const auto store = [&](std::size_t group, std::span<const Null> sorted) {
+      batch.of_group.push_back(
+          sorted.empty() ? nullptr
+                         : drawer_.prepare(spellers_[group].book(), sorted, spellers_[group].pairs().grid()->view()));
+    };
+    if (!is_mean_) {
+      store(0, std::span(nulls.members).subspan(range.first, range.size()));
+      return batch;
+    }
+    std::vector<GroupShare> shares;
+    std::vector<std::int32_t> all_objects(range.size());
+    for (std::size_t group = 0; group < spellers_.size(); ++group) {
+      const PatternBook& book = spellers_[group].book();
+      std::vector<Null> own;
+      for (std::int64_t i = range.first; i < range.last; ++i) {
+        if (nulls[i][group] != NullList::none) own.push_back(nulls[i][group]);
+      }
+      const std::vector<std::int32_t> places = sort_nulls(book, own);
+      store(group, own);
+      for (std::int64_t i = 0, next = 0; i < range.size(); ++i) {
+        const Null& null = nulls[range.first + i][group];
+        const std::int32_t objects = null == NullList::none ? 0 : book[null.fixed].objects();
+        all_objects[i] += objects;
+        shares.push_back({.null = objects == 0 ? std::int32_t{unwanted} : places[next++],
+                          .objects = objects,
+                          .all_objects = group + 1 == spellers_.size() ? all_objects[i] : 0});
+      }
+    }
+    batch.shares = upload(exec_, "ccc::nulls::shares", shares);
+    return batch;
+  }
+
+  /// Enqueues the draws.
+  void draw(const Batch& batch, IndexRange draws, const DrawOutput& out) {
     const Region region("ccc::p_values::nulls");
-    Distinct<std::int32_t> fixed_patterns;
-    Distinct<std::int32_t> shuffled_patterns;
-    std::vector<ListedPair> listed;
-    for (const Null& null : nulls) {
-      listed.push_back({fixed_patterns.number(null.fixed), shuffled_patterns.number(null.shuffled)});
+    if (!is_mean_) return drawer_.draw(*batch.of_group[0], 0, draws, out);
+    const std::int64_t most = std::clamp<std::int64_t>(plan_.values / batch.size, 1, draws.size());
+    auto* own = reinterpret_cast<double*>(group_values_(exec_, 8 * most * batch.size));
+    for (std::int64_t done = 0; done < draws.size(); done += most) {
+      const std::int64_t count = std::min(most, draws.size() - done);
+      const Progress::Step step(progress_, done, count, draws.size());
+      for (std::int32_t group = 0; group < std::ssize(spellers_); ++group) {
+        const Progress::Step part(progress_, group, 1, std::ssize(spellers_));
+        if (batch.of_group[group])
+          drawer_.draw(*batch.of_group[group], spellers_[group].pairs().x->label,
+                       {draws.first + done, draws.first + done + count},
+                       {.values = own, .stride = count, .floors = nullptr});
+        launch_rows("ccc::nulls::mean", exec_, batch.size, count,
+                    AddGroupDraws{.shares = batch.shares.data() + group * batch.size,
+                                  .own = own,
+                                  .draws = count,
+                                  .is_first = group == 0,
+                                  .out = {.values = out.values + done, .stride = out.stride, .floors = nullptr}});
+      }
     }
-    FeatureSet<Memory> fixed = pattern_set(book, fixed_patterns.keys());
-    FeatureSet<Memory> shuffled = pattern_set(book, shuffled_patterns.keys());
-    const std::int32_t objects = fixed.objects;
-    fixed.order = {"ccc::nulls::order", objects};
-    launch_runs("ccc::nulls::identity", exec_, 0, objects, IdentityOrder{fixed.order.data()});
-    write_cells(exec_, fixed);
+  }
 
-    // Where the nulls fill much of their rectangle of patterns, the fast counting paths can take them.
-    Slots slots{.order = {shuffled.size(), false}, .last = std::ssize(listed), .stride = permutations.size()};
-    Buffer<std::int32_t, Memory> null_at;
-    Buffer<ListedPair, Memory> list;
-    if (std::int64_t{fixed.size()} * shuffled.size() <= sparsest_rectangle * std::ssize(nulls)) {
-      std::vector<std::int32_t> table(std::int64_t{fixed.size()} * shuffled.size(), unwanted);
-      for (std::int32_t null = 0; const ListedPair& pair : listed)
-        table[pair.x * slots.order.columns + pair.y] = null++;
-      null_at = upload(exec_, "ccc::nulls::table", table);
-      slots.null_at = null_at.data();
-    } else {
-      list = upload(exec_, "ccc::nulls::list", listed);
-      slots.listed = list.data();
-    }
+  /// Room for up to twice the plan's values, until the next draws in pieces.
+  double* spare_values(std::int64_t count) { return reinterpret_cast<double*>(values_(exec_, 8 * count)); }
 
-    const auto held =
-        static_cast<std::int64_t>(fixed.bytes() + shuffled.bytes() + null_at.size_bytes() + list.size_bytes());
-    const std::int64_t copy_bytes = 4 * std::int64_t{objects} + std::int64_t{shuffled.size()} * pitch_for(objects);
-    const std::int64_t copies = std::clamp<std::int64_t>((shuffle_bytes_ - held) / copy_bytes, 1, permutations.size());
-    shuffled.order = {"ccc::nulls::shuffles", copies * objects};
-    const FenceOnExit<Exec> fence(exec_);
-    for (std::int64_t done = 0; done < permutations.size(); done += copies) {
-      shuffled.copies = shuffled.orders = static_cast<std::int32_t>(std::min(copies, permutations.size() - done));
-      const Progress::Step step(progress_, done, shuffled.copies, permutations.size());
-      launch("ccc::nulls::shuffle", exec_, shuffled.copies,
-             Shuffle{shuffled.order.data(), seed_, permutations.first + done, static_cast<std::uint32_t>(objects)});
-      write_cells(exec_, shuffled);
-      dispatcher_.compute({fixed, shuffled, {0, fixed.size()}, {0, shuffled.size()}, slots}, {.values = values + done});
-      if (progress_.is_watched()) exec_.fence();
+  /// Calls use(nulls, draws, values by null and draw) for pieces that cover all nulls and these draws, the earlier
+  /// draws of a null first. A piece has at least `least_draws` where there is room. As much room again follows the
+  /// values.
+  template <class Use>
+  void draw_in_pieces(const NullList& nulls, IndexRange draws, std::int64_t least_draws, const double* floors,
+                      const Use& use) {
+    if (nulls.size() == 0) return;
+    const std::int64_t count = std::min(
+        {nulls.size(), batch_limit(), std::max<std::int64_t>(1, plan_.values / std::min(least_draws, draws.size()))});
+    std::int64_t length = std::min(draws.size(), plan_.values / count);
+    if (length < draws.size() && length > 32) length = length / 32 * 32;
+    double* values = spare_values(2 * count * length);
+    std::vector<double> work{0};
+    for (std::int64_t first = 0; first < nulls.size(); first += count)
+      work.push_back(work.back() + nanoseconds(nulls, {first, std::min(first + count, nulls.size())}));
+    for (std::int64_t first = 0; first < nulls.size(); first += count) {
+      const IndexRange range{first, std::min(first + count, nulls.size())};
+      const Progress::Step step(progress_, work[first / count] / work.back(), work[first / count + 1] / work.back());
+      const Batch batch = prepare(nulls, range);
+      const FenceOnExit<Exec> fence(exec_);
+      for (std::int64_t draw = draws.first; draw < draws.last; draw += length) {
+        const IndexRange piece{draw, std::min(draw + length, draws.last)};
+        const Progress::Step part(progress_, draw - draws.first, piece.size(), draws.size());
+        this->draw(batch, piece,
+                   {.values = values, .stride = piece.size(), .floors = floors == nullptr ? nullptr : floors + first});
+        use(range, piece, values);
+      }
     }
   }
 
  private:
-  [[nodiscard]] std::int64_t pattern_bytes(const Pattern& pattern) const {
-    return shuffled_pattern_bytes(pattern.back(), std::ssize(pattern) - 2, std::ssize(grid_->host.k()));
-  }
-
-  [[nodiscard]] FeatureSet<Memory> pattern_set(const PatternBook& book,
-                                               const std::vector<std::int32_t>& numbers) const {
-    FeatureSet<Memory> set;
-    set.grid = grid_;
-    set.objects = book.objects(numbers.front());
-    std::vector<std::int32_t> starts;
-    for (const std::int32_t number : numbers) {
-      const Pattern& pattern = book[number];
-      set.host_infos.push_back({.first_start = std::ssize(starts),
-                                .present = set.objects,
-                                .cells = static_cast<std::int32_t>(pattern.size() - 2),
-                                .is_categorical = pattern[0] != 0});
-      starts.insert(starts.end(), pattern.begin() + 1, pattern.end());
+  /// Of one draw of some nulls, from a sample of them.
+  [[nodiscard]] double nanoseconds(const NullList& nulls, IndexRange range) const {
+    double total = 0;
+    const std::int64_t step = 1 + range.size() / 64;
+    for (std::int64_t i = range.first; i < range.last; i += step) {
+      for (std::size_t group = 0; group < spellers_.size(); ++group) {
+        const PatternBook& book = spellers_[group].book();
+        const Null& null = nulls[i][group];
+        if (null != NullList::none)
+          total += null_costs.pair + null_costs.term * book.clusters(null.shuffled) * book.clusters(null.fixed);
+      }
     }
-    set.starts = upload(exec_, "ccc::nulls::patterns", starts);
-    index_features(exec_, set);
-    return set;
+    return total * static_cast<double>(step);
   }
 
   Exec exec_;
-  std::shared_ptr<const StoredGrid<Memory>> grid_;
-  std::uint64_t seed_;
-  std::int64_t shuffle_bytes_;
-  Dispatcher<Exec>& dispatcher_;
+  TestPlan plan_;
   Progress& progress_;
+  bool is_mean_;
+  std::vector<Speller<Exec>> spellers_;
+  Drawer<Exec> drawer_;
+  Workspace<Exec> values_;
+  Workspace<Exec> group_values_;
 };
 
 }  // namespace ccc::detail

@@ -11,24 +11,10 @@
 
 namespace ccc::detail {
 
-/// A p-value's count of permutations that reached the observed value, or permutations + 1 if it has none.
-struct PValueBin {
-  std::int64_t permutations;
-
-  template <class T>
-  KOKKOS_FUNCTION std::int64_t operator()(T p_value) const {
-    if (is_nan(p_value)) return unwanted;
-    if (p_value <= 0 || p_value > 1) return permutations + 1;
-    const auto reaching = larger<std::int64_t>(0, reaching_of(p_value, permutations));
-    return static_cast<T>(p_value_of(static_cast<double>(reaching), permutations)) == p_value ? reaching
-                                                                                              : permutations + 1;
-  }
-};
-
 template <class T>
 struct ListBins {
   Strided<const T> p_values;
-  PValueBin bin_of;
+  PValueRule bin_of;
   std::int64_t* bins;
   std::int64_t offset;
 
@@ -40,29 +26,28 @@ struct ListBins {
 };
 
 /// A few tests at many permutations are listed, since a bin for each p-value would dwarf them.
-inline bool lists_p_values(std::int64_t permutations, std::int64_t tests) { return 16 * tests < permutations; }
+inline bool lists_p_values(const PValueRule& rule, std::int64_t tests) { return 16 * tests < rule.draws; }
 
 template <class Exec>
 class PValueTally {
  public:
-  PValueTally(const Exec& exec, std::int64_t permutations, std::int64_t pairs)
-      : exec_(exec), permutations_(permutations) {
-    if (!lists_p_values(permutations, pairs)) tally_.emplace(exec, permutations + 2, pairs);
+  PValueTally(const Exec& exec, const PValueRule& rule, std::int64_t pairs) : exec_(exec), rule_(rule) {
+    if (!lists_p_values(rule, pairs)) tally_.emplace(exec, rule.bins() + 1, pairs);
   }
 
-  static Footprint footprint(std::int64_t permutations, std::int64_t pairs) {
+  static Footprint footprint(const PValueRule& rule, std::int64_t pairs) {
     constexpr std::size_t level_bytes = 80;  // with room for vectors that grow
-    return {lists_p_values(permutations, pairs) ? sizeof(std::int64_t) * pairs : tally_bytes(permutations + 2, pairs),
-            level_bytes * std::min(permutations + 1, pairs)};
+    return {lists_p_values(rule, pairs) ? sizeof(std::int64_t) * pairs : tally_bytes(rule.bins() + 1, pairs),
+            level_bytes * std::min(rule.bins(), pairs)};
   }
 
   /// Adds the row-major values [first, last).
   template <class T>
   void add(const Strided<const T>& p_values, std::int64_t first, std::int64_t last) {
-    const PValueBin bin_of{permutations_};
-    if (tally_) return tally_->add(p_values, first, last, bin_of);
+    if (tally_) return tally_->add(p_values, first, last, rule_);
     const Buffer<std::int64_t, typename Exec::memory_space> bins("ccc::fdr::bins", last - first);
-    launch_runs("ccc::fdr::list", exec_, first, last, ListBins<T>{p_values, bin_of, bins.data(), first});
+    launch_runs("ccc::fdr::list", exec_, first, last,
+                ListBins<T>{.p_values = p_values, .bin_of = rule_, .bins = bins.data(), .offset = first});
     for (const std::int64_t bin : download(exec_, bins)) record(bin, 1);
   }
 
@@ -70,21 +55,21 @@ class PValueTally {
 
   PValueCounts finish() {
     if (tally_) tally_->finish([&](std::int64_t bin, std::int64_t count) { record(bin, count); });
-    require(strays_ == 0, strays_, " of the values are not p-values from ", permutations_, " permutations");
+    require(strays_ == 0, strays_, " of the values are not p-values from ", rule_.draws, " permutations");
     return PValueCounts(std::move(levels_));
   }
 
  private:
   void record(std::int64_t bin, std::int64_t count) {
-    if (bin > permutations_) {
+    if (bin == rule_.bins()) {
       strays_ += count;
     } else if (bin != unwanted) {
-      levels_.push_back({p_value_of(static_cast<double>(bin), permutations_), count});
+      levels_.push_back({rule_.p_value(bin), count});
     }
   }
 
   Exec exec_;
-  std::int64_t permutations_;
+  PValueRule rule_;
   std::optional<Tally<Exec>> tally_;
   std::vector<PValueCounts::Level> levels_;
   std::int64_t strays_ = 0;

@@ -10,7 +10,7 @@ template <class P, class Q>
 struct LookUpQValues {
   Strided<const P> p;
   Strided<Q> q;
-  PValueBin bin_of;
+  PValueRule bin_of;
   const double* table;
   const std::int64_t* listed_bins;  ///< Those of the table's entries, ascending. Null if it has one for every bin.
   std::int64_t entries;
@@ -29,9 +29,9 @@ struct LookUpQValues {
 };
 
 template <class Exec, class P>
-PValueCounts count_levels(const Exec& exec, const Strided<const P>& p, std::int64_t permutations, Progress& progress) {
+PValueCounts count_levels(const Exec& exec, const Strided<const P>& p, const PValueRule& rule, Progress& progress) {
   const Progress::Step step(progress, 0.0, 0.5);
-  PValueTally<Exec> tally(exec, permutations, p.size());
+  PValueTally<Exec> tally(exec, rule, p.size());
   const FenceOnExit<Exec> fence(exec);
   progress.paced(exec, p.size(), nanoseconds_per_p_value,
                  [&](std::int64_t first, std::int64_t last) { tally.add(p, first, last); });
@@ -39,27 +39,26 @@ PValueCounts count_levels(const Exec& exec, const Strided<const P>& p, std::int6
 }
 
 template <class Exec, class P, class Q>
-void write_q_values(const Exec& exec, const Strided<const P>& p, const Strided<Q>& q, std::int64_t permutations,
+void write_q_values(const Exec& exec, const Strided<const P>& p, const Strided<Q>& q, const PValueRule& rule,
                     const Policy& policy) {
-  const bool is_listed = lists_p_values(permutations, p.size());
-  const std::size_t table_bytes = sizeof(double) * (is_listed ? 2 * p.size() : permutations + 1);
-  spare_after<Exec>(policy, PValueTally<Exec>::footprint(permutations, p.size()) + Footprint{table_bytes, table_bytes},
-                    {});
+  const bool is_listed = lists_p_values(rule, p.size());
+  const std::size_t table_bytes = sizeof(double) * (is_listed ? 2 * p.size() : rule.bins());
+  spare_after<Exec>(policy, PValueTally<Exec>::footprint(rule, p.size()) + Footprint{table_bytes, table_bytes}, {});
   Progress progress(policy);
-  const PValueCounts counts = count_levels(exec, p, permutations, progress);
+  const PValueCounts counts = count_levels(exec, p, rule, progress);
 
-  std::vector<double> q_values(is_listed ? counts.levels().size() : permutations + 1);
+  std::vector<double> q_values(is_listed ? counts.levels().size() : rule.bins());
   std::vector<std::int64_t> bins;
-  for (const auto& level : counts.levels()) {
-    const std::int64_t bin = reaching_of(level.p_value, permutations);
-    q_values[is_listed ? std::ssize(bins) : bin] = counts.q_value(level.p_value);
-    if (is_listed) bins.push_back(bin);
-  }
+  for (const auto& level : counts.levels()) bins.push_back(rule(level.p_value));
+  std::sort(bins.begin(), bins.end());
+  for (std::size_t i = 0; i < bins.size(); ++i)
+    q_values[is_listed ? i : bins[i]] = counts.q_value(rule.p_value(bins[i]));
+  if (!is_listed) bins.clear();
   const auto table = upload(exec, "ccc::fdr::q_table", q_values);
   const auto listed_bins = upload(exec, "ccc::fdr::bins", bins);
   const LookUpQValues<P, Q> look_up{.p = p,
                                     .q = q,
-                                    .bin_of = {permutations},
+                                    .bin_of = rule,
                                     .table = table.data(),
                                     .listed_bins = listed_bins.data(),
                                     .entries = table.size()};

@@ -19,6 +19,7 @@ struct Job {
   std::int64_t permutations = 0;         ///< Without a selection, which has its own.
   bool is_float = false;
   bool with_details = false;
+  std::optional<std::int64_t> entries{};  ///< Of both sets together, if they are sparse.
 };
 
 /// On a CPU `device` is 0.
@@ -34,7 +35,7 @@ struct MemoryNeed {
   MemoryBytes blocks;
   MemoryBytes counting;
   MemoryBytes nulls;
-  MemoryBytes selection;  ///< Without pairs whose number depends on the data: those past `min` or `fdr`.
+  MemoryBytes selection;  ///< Without pairs whose number depends on the data: those past `min`, `fdr` or a bound.
   MemoryBytes peak;       ///< Under the policy's budget.
   MemoryBytes least;      ///< The smallest budget under which the job runs.
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -18,6 +19,7 @@ inline constexpr std::int64_t max_features = std::int64_t{1} << 30;
 inline constexpr std::int64_t max_k = 1'000'000;
 inline constexpr std::int64_t max_k_sum = std::int64_t{1} << 24;
 inline constexpr std::int64_t max_permutations = 1'000'000'000;
+inline constexpr std::int64_t max_exceedances = 1'000'000;
 
 /// The cluster counts (k) at which numeric features are partitioned.
 class ClusterCounts {
@@ -33,7 +35,7 @@ class ClusterCounts {
   [[nodiscard]] bool is_default() const { return !largest_ && !list_; }
 
   /// The counts that apply to this many objects: ascending, distinct, and below `objects`.
-  [[nodiscard]] std::vector<int> resolve(std::int64_t objects) const {
+  [[nodiscard]] CCC_RARE std::vector<int> resolve(std::int64_t objects) const {
     detail::require(objects >= 3, "too few objects: ", objects, ", and at least 3 are needed");
     std::vector<int> counts;
     if (list_) {
@@ -76,12 +78,38 @@ struct Options {
   std::vector<std::int64_t> categorical{};
   /// The value that marks a missing one in integer input. In floating-point input NaN does.
   std::optional<std::int64_t> missing_label{};
+  /// A pair with fewer complete objects is NaN. Where two sets meet, the greater number holds.
+  std::int64_t min_objects = 3;
+  /// A numeric feature with fewer values that are neither zero nor missing counts as constant.
+  std::int64_t min_nonzero = 0;
+  /// Keeps the values as doubles, for Pearson's r and for `object_totals`.
+  bool keeps_values = false;
 };
+
+/// How a pair's coefficients in groups of objects become one.
+enum class Combine {
+  mean,  ///< Weighted by the pair's complete objects in each group.
+  min,
+  range,  ///< The greatest less the least.
+};
+
+enum class Correlation { pearson, spearman };
+
+/// In place of a number of permutations: draw for each pair until its p-value is settled.
+inline constexpr std::int64_t auto_permutations = std::numeric_limits<std::int64_t>::min();
 
 /// How p-values are drawn.
 struct PermutationOptions {
   std::int64_t permutations = 0;
   std::uint64_t seed = 0;
+  /// With `auto_permutations`: a pair closes once so many draws have reached its coefficient,
+  std::int64_t exceedances = 15;
+  /// and drawing ends here at the latest.
+  std::int64_t max_permutations = 1'000'000;
+
+  [[nodiscard]] bool is_sequential() const { return permutations == auto_permutations; }
+  /// The most that any pair gets.
+  [[nodiscard]] std::int64_t most_draws() const { return is_sequential() ? max_permutations : permutations; }
 
   bool operator==(const PermutationOptions&) const = default;
 };
@@ -97,6 +125,13 @@ namespace detail {
 inline void check_permutations(std::int64_t permutations) {
   require(permutations >= 1 && permutations <= max_permutations, "the number of permutations must be from 1 to ",
           max_permutations, ", not ", permutations);
+}
+
+inline void check_permutations(const PermutationOptions& options) {
+  check_permutations(options.most_draws());
+  if (!options.is_sequential()) return;
+  require(options.exceedances >= 1 && options.exceedances <= max_exceedances,
+          "the number of exceedances must be from 1 to ", max_exceedances, ", not ", options.exceedances);
 }
 
 }  // namespace detail

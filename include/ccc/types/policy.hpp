@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string_view>
 
@@ -14,14 +15,15 @@ enum class Scratch {
   global,     ///< Slices of a bounded workspace: any k and any number of categories.
 };
 
-/// How pairs of complete numeric features are counted. Other pairs take the portable kernels.
+/// How pairs of numeric features are counted. Pairs that a path cannot take get the portable kernels.
 enum class Counting {
   automatic,  ///< The fastest path for the job, or `portable` when a scratch is forced.
   portable,   ///< The Kokkos kernels, on any execution space.
   simd128,    ///< 128-bit vectors, on any processor.
   avx2,
   avx512,
-  tensor,  ///< One-bit tensor-core products on CUDA, for k up to 64 and 13,777 objects.
+  tensor,  ///< One-bit tensor-core products on CUDA.
+  masks,   ///< Of the Kokkos kernels, the one with a bit mask for each distinct cut.
 };
 
 /// The enumerator as text.
@@ -32,6 +34,7 @@ inline constexpr std::string_view name(Counting counting) {
     case Counting::avx2: return "avx2";
     case Counting::avx512: return "avx512";
     case Counting::tensor: return "tensor";
+    case Counting::masks: return "masks";
     case Counting::automatic: break;
   }
   return "automatic";
@@ -47,6 +50,8 @@ struct Policy {
   std::size_t host_memory_budget = 0;
   /// Called on the caller's thread with the fraction done. Returning false throws `Cancelled`.
   std::function<bool(double)> progress{};
+  /// Told the draws so far and the pairs still open, while an FDR level's sequential p-values have no known end.
+  std::function<void(std::int64_t draws, std::int64_t open)> on_draws{};
 };
 
 }  // namespace ccc

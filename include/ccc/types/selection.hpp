@@ -13,11 +13,20 @@ namespace ccc {
 /// The criteria apply in this order. Ties go to the lower pair index, and NaN is never selected.
 struct Selection {
   std::optional<double> min{};  ///< Coefficients at or above this.
-  std::optional<double> fdr{};  ///< Q-values at or below this. Needs `p_values`, and a second pass over the pairs.
+  std::optional<double> fdr{};  ///< Q-values at or below this. Needs `p_values`.
   /// Pairs among this many strongest of either feature; of x alone where one set meets another.
   std::optional<std::int64_t> neighbors{};
   std::optional<std::int64_t> top{};  ///< This many strongest.
   std::optional<PermutationOptions> p_values{};
+  /// Bounds apply first, and include their ends. A pair that fails one stays a test, with p = 1.
+  std::optional<double> max{};
+  /// On the absolute value, which an undefined correlation fails. Pearson's needs `Options::keeps_values`.
+  std::optional<double> min_pearson{};
+  std::optional<double> max_pearson{};
+  std::optional<double> min_spearman{};
+  std::optional<double> max_spearman{};
+  /// Leaves out the pairs (i, i), for a set against itself. They are no tests either.
+  bool skips_self = false;
 
   bool operator==(const Selection&) const = default;
 };
@@ -53,11 +62,17 @@ struct SelectedPart {
 
 namespace detail {
 
-inline void check_selection(const Selection& selection) {
+CCC_RARE inline void check_selection(const Selection& selection) {
   require(!selection.min || !std::isnan(*selection.min), "the least coefficient must not be NaN");
   require(selection.top.value_or(1) >= 1, "top must be at least 1, not ", selection.top.value_or(1));
   require(selection.neighbors.value_or(1) >= 1, "neighbors must be at least 1, not ", selection.neighbors.value_or(1));
-  if (selection.p_values) check_permutations(selection.p_values->permutations);
+  if (selection.p_values) check_permutations(*selection.p_values);
+  require(!std::isnan(selection.max.value_or(1)), "the greatest coefficient must not be NaN");
+  for (const auto& bound :
+       {selection.min_pearson, selection.max_pearson, selection.min_spearman, selection.max_spearman}) {
+    require(bound.value_or(0) >= 0 && bound.value_or(0) <= 1,
+            "a bound on the absolute value of a correlation must be from 0 to 1, not ", bound.value_or(0));
+  }
   if (!selection.fdr) return;
   require(*selection.fdr > 0 && *selection.fdr <= 1, "the FDR level must be above 0 and at most 1, not ",
           *selection.fdr);

@@ -35,7 +35,7 @@ struct Operand {
     Fragment* start = bits + tile * tile_fragments;
     for (std::int32_t partition = 0; partition < table.partitions; ++partition) {
       const std::int32_t k = table.grid.k(partition);
-      if ((masked & Partitions::bit(k)) == 0) continue;
+      if (k > max_k || (masked & Partitions::bit(k)) == 0) continue;
       visit(partition, [&](std::int32_t cluster) {
         const std::int32_t twin = cluster / 2;
         return start + (is_rows ? (twin * steps + step) * 2 + cluster % 2 : step * twins_of(k) + twin) * warp_lanes;
@@ -45,7 +45,7 @@ struct Operand {
   }
 };
 
-/// The cells of 32 objects. Objects past the last one lie above every cut.
+/// The cells of 32 objects. Missing objects, and those past the last one, lie above every cut.
 struct CellWords {
   static constexpr std::int32_t max_cells = 127;
   std::uint32_t words[8];
@@ -55,7 +55,7 @@ struct CellWords {
 #pragma unroll
     for (int i = 0; i < 8; ++i) {
       const std::int32_t left = table.objects - first_object - 4 * i;
-      words[i] = left <= 0 ? 0x7f7f7f7fU : cells[i] | (left < 4 ? 0x7f7f7f7fU << 8 * left : 0);
+      words[i] = left <= 0 ? 0x7f7f7f7fU : (cells[i] & 0x7f7f7f7fU) | (left < 4 ? 0x7f7f7f7fU << 8 * left : 0);
     }
   }
 
@@ -112,6 +112,7 @@ struct MasksFromOrder {
     const auto place = static_cast<std::int32_t>(item / operand.table.objects % operand.tile_features());
     const auto tile = static_cast<std::int32_t>(item / operand.table.objects / operand.tile_features());
     const Feature feature = operand.table[operand.feature(tile, place)];
+    if (position >= feature.present) return;
     const auto object = static_cast<std::int32_t>(feature.object_at(position));
     const std::int32_t lane = place % 8 * 4 + object / 64 % 4;
     const std::int32_t half = object / 32 % 2;
@@ -127,13 +128,15 @@ struct MasksFromOrder {
 
 template <class Exec>
 void pack(const Exec& exec, const PairBatch& batch, const Panel& panel, Side side) {
-  const std::uint64_t masked = panel.partitions.masked;
-  const Operand operand =
-      side == Side::rows
-          ? Operand{batch.x,         batch.rows,  panel.x_bits, panel.x_tile_fragments(),
-                    panel.first_row, panel.steps, masked,       true}
-          : Operand{batch.y,     batch.columns, panel.y_bits, panel.y_tile_fragments(), panel.first_column,
-                    panel.steps, masked,        false};
+  const bool is_rows = side == Side::rows;
+  const Operand operand{.table = is_rows ? batch.x : batch.y,
+                        .list = is_rows ? batch.rows : batch.columns,
+                        .bits = is_rows ? panel.x_bits : panel.y_bits,
+                        .tile_fragments = is_rows ? panel.x_tile_fragments() : panel.y_tile_fragments(),
+                        .first = is_rows ? panel.first_row : panel.first_column,
+                        .steps = panel.steps,
+                        .masked = panel.partitions.masked,
+                        .is_rows = is_rows};
   const std::int64_t tiles = side == Side::rows ? panel.row_tiles : panel.column_tiles;
   constexpr const char* label = "ccc::coefficients::pack_bits";
   if (batch.x.grid.cells <= CellWords::max_cells) {

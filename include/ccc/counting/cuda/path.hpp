@@ -15,10 +15,10 @@ class TensorPath {
   TensorPath(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes)
       : exec_(exec),
         traits_(traits),
-        panel_(tensor::largest_panel(traits.rows, traits.columns, traits.objects, traits.k, most_bytes)) {}
+        panel_(tensor::largest_panel(traits.x.size, traits.y.size, traits.objects, traits.k, most_bytes)) {}
 
   [[nodiscard]] bool applies() const {
-    return tensor::capability(exec_) >= 80 && traits_.is_regular && !traits_.is_listed && panel_.row_tiles > 0 &&
+    return traits_.is_regular() && !traits_.has_sparse() && !traits_.is_listed && panel_.row_tiles > 0 &&
            panel_.column_tiles > 0;
   }
 
@@ -56,8 +56,8 @@ class TensorPath {
   }
 
  private:
-  [[nodiscard]] std::int64_t all_row_tiles() const { return divide_up(traits_.rows, tensor::tile_rows); }
-  [[nodiscard]] std::int64_t all_column_tiles() const { return divide_up(traits_.columns, tensor::tile_columns); }
+  [[nodiscard]] std::int64_t all_row_tiles() const { return divide_up(traits_.x.size, tensor::tile_rows); }
+  [[nodiscard]] std::int64_t all_column_tiles() const { return divide_up(traits_.y.size, tensor::tile_columns); }
 
   Exec exec_;
   PairTraits traits_;

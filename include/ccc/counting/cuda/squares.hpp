@@ -32,29 +32,29 @@ struct Twin {
   __device__ static Twin at(const Fragment* bits) { return {load(bits), load(bits + warp_lanes)}; }
 };
 
+__device__ inline void multiply_bits(const Fragment& x, const std::uint32_t* y, Counts& counts, bool is_first) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+      "{%10,%11,%12,%13};"
+      : "=r"(counts[0]), "=r"(counts[1]), "=r"(counts[2]), "=r"(counts[3])
+      : "r"(x.words[0]), "r"(x.words[1]), "r"(x.words[2]), "r"(x.words[3]), "r"(y[0]), "r"(y[1]),
+        "r"(is_first ? 0 : counts[0]), "r"(is_first ? 0 : counts[1]), "r"(is_first ? 0 : counts[2]),
+        "r"(is_first ? 0 : counts[3]));
+#else
+  Kokkos::abort("ccc: tensor counting needs a build for compute capability 8.0 or later");
+#endif
+}
+
 /// Where twins meet, they count a block [a b; c d] of the table.
 struct Block {
   Counts a, b, c, d;
 
   __device__ void count(const Twin& x, const Fragment& y, bool is_first, bool y_has_odd = true) {
-    multiply(x.even, y.words, a, is_first);
-    multiply(x.odd, y.words, c, is_first);
+    multiply_bits(x.even, y.words, a, is_first);
+    multiply_bits(x.odd, y.words, c, is_first);
     if (!y_has_odd) return;
-    multiply(x.even, y.words + 2, b, is_first);
-    multiply(x.odd, y.words + 2, d, is_first);
-  }
-
-  __device__ static void multiply(const Fragment& x, const std::uint32_t* y, Counts& counts, bool is_first) {
-#if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
-        "{%10,%11,%12,%13};"
-        : "=r"(counts[0]), "=r"(counts[1]), "=r"(counts[2]), "=r"(counts[3])
-        : "r"(x.words[0]), "r"(x.words[1]), "r"(x.words[2]), "r"(x.words[3]), "r"(y[0]), "r"(y[1]),
-          "r"(is_first ? 0 : counts[0]), "r"(is_first ? 0 : counts[1]), "r"(is_first ? 0 : counts[2]),
-          "r"(is_first ? 0 : counts[3]));
-#else
-    Kokkos::abort("ccc: tensor counting needs a build for compute capability 8.0 or later");
-#endif
+    multiply_bits(x.even, y.words + 2, b, is_first);
+    multiply_bits(x.odd, y.words + 2, d, is_first);
   }
 };
 

@@ -48,7 +48,7 @@ class WarpTile {
       const std::int64_t* own = of + __popcll(partitions.listed & (Partitions::bit(k) - 1));
       return static_cast<double>(static_cast<std::uint32_t>(__ldg(own)));
     };
-    const std::int32_t objects = batch_.x.objects;
+    const std::int32_t objects = batch_.present;
     const double all = objects * (objects - 1) / 2;
     const double in_x[2] = {together(x_together_[0], k_x), together(x_together_[1], k_x)};
     const double in_y[2] = {together(y_together_[0], k_y), together(y_together_[1], k_y)};
@@ -65,7 +65,7 @@ class WarpTile {
       const std::int64_t place = slot(pair);
       const Best& best = best_[pair];
       if (place != unwanted)
-        batch_.out.store(place, best.value, {.objects = batch_.x.objects, .k_x = best.k / 256, .k_y = best.k % 256});
+        batch_.out.store(place, best.value, {.objects = batch_.present, .k_x = best.k / 256, .k_y = best.k % 256});
     }
   }
 
@@ -93,10 +93,7 @@ class WarpTile {
   __device__ std::int32_t y_of(int pair) const {
     return batch_.columns[smaller(column(pair), batch_.columns.size - 1)];
   }
-  __device__ std::int64_t slot(int pair) const {
-    const bool exists = row(pair) < batch_.rows.size && column(pair) < batch_.columns.size;
-    return exists ? batch_.slot(x_of(pair), y_of(pair)) : unwanted;
-  }
+  __device__ std::int64_t slot(int pair) const { return batch_.slot(row(pair), column(pair)); }
 
   const PairBatch& batch_;
   const Panel& panel_;

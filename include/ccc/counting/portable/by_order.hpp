@@ -54,7 +54,7 @@ template <class Worker>
 KOKKOS_FUNCTION Maximum best_by_order(const Worker& worker, const Feature& x, const Feature& y, std::int32_t* labels,
                                       std::int32_t* counters) {
   const bool walks_x = x.cells <= y.cells;
-  Feature walked = y;  // copies, since a choice between references would take both features out of registers
+  Feature walked = y;  // copies, as in best_by_table
   Feature tallied = x;
   if (walks_x) {
     walked = x;

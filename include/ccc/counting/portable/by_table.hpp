@@ -54,20 +54,23 @@ KOKKOS_FUNCTION void prefix_sums(const Worker& worker, std::int32_t* cells, std:
 
 /// One cell table, whose 2-D prefix sums give every entry of every pair of partitions.
 template <class Worker>
-KOKKOS_FUNCTION Maximum best_by_table(const Worker& worker, const Feature& x, const Feature& y, std::int32_t* table,
-                                      std::int32_t* labels, bool with_index) {
+KOKKOS_FUNCTION Maximum best_by_table(const Worker& worker, const Feature& x, const Feature& y, std::int32_t objects,
+                                      std::int32_t* table, std::int32_t* labels, bool with_index) {
   const std::int32_t stride = table_stride(y.cells);
   worker.each((x.cells + 1) * stride, [&](std::int32_t i) { table[i] = 0; });
   std::int32_t* cells = table + stride + 1;
-  if (x.cell_of != nullptr && larger(x.cells, y.cells) <= max_byte_cells) {
-    count_cells(worker, x.cell_of, y.cell_of, x.present, cells, stride);
+  if (x.cell_of != nullptr && y.cell_of != nullptr && x.present == objects &&
+      larger(x.cells, y.cells) <= max_byte_cells) {
+    count_cells(worker, x.cell_of, y.cell_of, objects, cells, stride);
   } else {
-    for_each_position(
-        worker, y.cells, [&](std::int32_t cell) { return y.starts[cell]; },
-        [&](std::int32_t cell, std::int32_t position) { labels[y.object_at(position)] = cell; });
-    count_objects(
-        worker,
-        ByOrder{.x = x, .labels = labels, .table = cells, .stride = stride, .share = positions_per_item<Worker>});
+    const bool walks_x = x.sparse.zeros >= y.sparse.zeros;
+    Feature walked = y;  // copies, since a choice between references would take both features out of registers
+    Feature other = x;
+    if (walks_x) {
+      walked = x;
+      other = y;
+    }
+    count_by_order(worker, walked, other, objects, labels, cells, walks_x ? stride : 1, walks_x ? 1 : stride);
   }
   if (x.is_categorical && y.is_categorical) {
     return {.value = table_ari(worker, CategoryTable{.x = x, .y = y, .cells = cells}, x.present)};

@@ -43,21 +43,21 @@ class GeneralPath {
   GeneralPath(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes)
       : exec_(exec),
         traits_(traits),
-        layout_(
-            least_slice(traits.objects, std::max(traits.x_cells, traits.y_cells), traits.grid_cells, traits.has_gaps)) {
-    const auto candidates = static_cast<std::int64_t>(traits.candidates);
-    std::int64_t table = table_words(traits.x_cells, traits.y_cells);
+        layout_(least_slice(traits.objects, std::max(traits.x.cells, traits.y.cells), traits.grid->cells(),
+                            traits.has_gaps, traits.has_sparse())) {
+    const auto candidates = static_cast<std::int64_t>(traits.candidates());
+    std::int64_t table = table_words(traits.x.cells, traits.y.cells);
     // Room for a table that no pair will use would only leave room for fewer workers.
     if (!ScratchPolicy::is_local) table = std::min(table, largest_useful_table(candidates, traits.objects));
     // Large teams idle while a local table is summed, so they pay only where pairs are too few to fill a device.
     const bool are_pairs_many =
-        ScratchPolicy::is_local && !traits.has_gaps && traits.items > exec.concurrency() / small_team;
+        ScratchPolicy::is_local && traits.is_complete && traits.items > exec.concurrency() / small_team;
     workers_ = workers_for(exec, are_pairs_many ? 0 : traits.objects + table + candidates);
     workers_.count = std::min(workers_.count, traits.items);
     const std::int64_t most_words = most_bytes / std::int64_t{sizeof(std::int32_t)} / 32 * 32;
     if constexpr (ScratchPolicy::is_local) {
       workers_.local_words = static_cast<std::int32_t>(table);
-      if (!traits.has_gaps) layout_ = {};
+      if (traits.is_complete && !traits.has_sparse()) layout_ = {};
     } else {
       layout_.table = std::min({table, largest_dense_table, most_words - layout_.words()});
     }
@@ -66,7 +66,7 @@ class GeneralPath {
 
   [[nodiscard]] bool applies() const {
     if constexpr (ScratchPolicy::is_local) {
-      return std::max(traits_.x_cells, traits_.y_cells) <= ScratchPolicy::cells &&
+      return std::max(traits_.x.cells, traits_.y.cells) <= ScratchPolicy::cells &&
              (traits_.k.empty() || traits_.k.back() <= ScratchPolicy::max_k);
     } else {
       return true;
@@ -76,9 +76,14 @@ class GeneralPath {
   [[nodiscard]] double nanoseconds() const {
     constexpr bool is_local = ScratchPolicy::is_local;
     const auto items = static_cast<double>(traits_.items);
-    if (!on_host<Exec>) return items * traits_.nanoseconds(is_local ? device_local_costs : device_global_costs);
+    if (!on_host<Exec>) {
+      const double by_object = (traits_.has_gaps ? 2 * device_dropping_nanoseconds : 0) +
+                               (traits_.has_sparse() ? device_expanding_nanoseconds : 0);
+      return items *
+             (traits_.nanoseconds(is_local ? device_local_costs : device_global_costs) + by_object * traits_.objects);
+    }
     // Only the global kernel can do without a table, which pays where the table dwarfs the objects.
-    const bool walks = !is_local && traits_.entries() > 2 * traits_.candidates * traits_.objects;
+    const bool walks = !is_local && traits_.entries() > 2 * traits_.candidates() * traits_.objects;
     return items * host_pair_nanoseconds(traits_, walks) * (is_local || walks ? 1 : global_scratch_penalty);
   }
 

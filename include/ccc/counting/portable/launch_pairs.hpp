@@ -11,7 +11,7 @@ namespace ccc::detail {
 /// Of one pair on one CPU thread, by which progress is paced on every space.
 inline double host_pair_nanoseconds(const PairTraits& traits, bool may_walk) {
   const double by_table = traits.nanoseconds(host_table_costs);
-  const double by_order = host_table_costs.pair + walking_nanoseconds * traits.candidates * traits.objects;
+  const double by_order = host_table_costs.pair + walking_nanoseconds * traits.candidates() * traits.objects;
   return (traits.has_gaps ? dropping_nanoseconds * traits.objects : 0) +
          (may_walk ? std::min(by_table, by_order) : by_table);
 }

@@ -1,11 +1,15 @@
-// The SIMD path: a lane for each of a tile of partners.
+// The SIMD path for numeric features with the same objects: a lane for each partner, and work that follows their cuts.
 #pragma once
 
 #include <ccc/counting/path.hpp>
-#include <ccc/counting/simd/instruction_sets.hpp>
+#include <ccc/counting/simd/row.hpp>
+#include <ccc/features/cells.hpp>
 #include <ccc/runtime/launch_workers.hpp>
 
 #include <cmath>
+
+#define CCC_SIMD_BODY <ccc/counting/simd/rows.inl>
+#include <ccc/counting/simd/each_instruction_set.inl>
 
 namespace ccc::detail {
 
@@ -20,64 +24,74 @@ class SimdPath {
   SimdPath(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes)
       : exec_(exec),
         traits_(traits),
-        layout_(lanes, traits.objects, traits.y_cells, std::ssize(traits.k), most_bytes / exec.concurrency()),
-        threads_(std::min({std::int64_t{exec.concurrency()}, most_bytes / layout_.bytes, traits.rows * tiles()})) {}
+        layout_(lanes, traits, most_bytes / exec.concurrency()),
+        threads_(std::min({std::int64_t{exec.concurrency()}, most_bytes / layout_.bytes, traits.x.size * bundles()})) {}
 
   [[nodiscard]] bool applies() const {
-    return simd::runs_here(counting) && traits_.is_regular && !traits_.is_listed && threads_ > 0 &&
-           traits_.y_cells <= (layout_.spans == 1 ? simd_max_cells : max_byte_cells);
+    return simd::runs_here(counting) && traits_.is_regular() && !traits_.is_listed && threads_ > 0 &&
+           traits_.y.cells <= (layout_.stretches == 1 ? simd_max_cells : max_byte_cells);
   }
 
   [[nodiscard]] double nanoseconds() const {
-    const std::int64_t packings = layout_.spans == 1 ? 1 : divide_up(traits_.rows, layout_.band);
-    return row_nanoseconds() * (traits_.rows + simd_packing_in_rows * static_cast<double>(packings)) *
-           static_cast<double>(tiles());
+    const double table_bytes = (traits_.x.distinct_cuts + 2) * static_cast<double>(layout_.columns()) * 4 * lanes;
+    const double packings =
+        layout_.stretches == 1
+            ? 1
+            : std::ceil(traits_.x.size * table_bytes / static_cast<double>(layout_.bytes - layout_.sums));
+    const double packing = traits_.objects * (traits_.y.has_sparse ? traits_.y.distinct_cuts / 8
+                                                                   : lanes / 4.0 + traits_.y.distinct_cuts / 4) +
+                           (traits_.y.has_sparse ? 2 * lanes * traits_.y.walked : 0);
+    return (bundle_nanoseconds() * traits_.x.size + packing * packings) * static_cast<double>(bundles());
   }
 
   [[nodiscard]] std::int64_t workspace_bytes() const { return threads_ * layout_.bytes; }
 
   void run(const PairBatch& batch, char* workspace, Progress& progress) const {
-    const std::int64_t rows = rows_per_item(progress.is_watched());
-    const std::int64_t bands = divide_up(traits_.rows, rows);
-    std::vector<std::int32_t> packed(threads_, -1);
+    const std::vector<simd::Tile> tiles = simd::tiles_of(batch, traits_, layout_, lanes);
+    const double row_nanoseconds =
+        bundle_nanoseconds() * static_cast<double>(bundles()) / static_cast<double>(tiles.size());
+    const std::int64_t rows = rows_per_item(
+        std::ssize(tiles), progress.is_watched() ? nanoseconds_between_polls / row_nanoseconds : traits_.x.size);
+    const std::int64_t bands = divide_up(traits_.x.size, rows);
+    std::vector<const simd::Tile*> packed(threads_);
     const auto compute_item = [&](std::int64_t worker, std::int64_t item, std::int64_t /*last*/) {
       const std::int64_t first_row = item % bands * rows;
-      std::int32_t packed_column = packed[worker];
-      simd::compute_tile(counting,
-                         {.batch = batch,
-                          .layout = layout_,
-                          .scratch = workspace + worker * layout_.bytes,
-                          .first_column = static_cast<std::int32_t>(item / bands * lanes),
-                          .first_row = static_cast<std::int32_t>(first_row),
-                          .last_row = static_cast<std::int32_t>(std::min<std::int64_t>(first_row + rows, traits_.rows)),
-                          .packed_column = packed_column});
-      packed[worker] = packed_column;
+      const simd::Tile* held = packed[worker];
+      [[maybe_unused]] const simd::TileTask task{
+          .batch = batch,
+          .layout = layout_,
+          .tile = tiles[item / bands],
+          .scratch = workspace + worker * layout_.bytes,
+          .first_row = static_cast<std::int32_t>(first_row),
+          .last_row = static_cast<std::int32_t>(std::min<std::int64_t>(first_row + rows, traits_.x.size)),
+          .packed = held};
+      CCC_SIMD_CALL(counting, compute_tile(task));
+      packed[worker] = held;
     };
     const std::string label = "ccc::coefficients::" + std::string(name(counting));
-    progress.paced(exec_, tiles() * bands, row_nanoseconds() * static_cast<double>(rows),
+    progress.paced(exec_, std::ssize(tiles) * bands, row_nanoseconds * static_cast<double>(rows),
                    [&](std::int64_t first, std::int64_t last) {
                      share_on_host(label.c_str(), exec_, threads_, first, last, 1, compute_item);
                    });
   }
 
  private:
-  [[nodiscard]] std::int64_t tiles() const { return divide_up(traits_.columns, lanes); }
+  [[nodiscard]] std::int64_t bundles() const { return divide_up(traits_.y.size, lanes); }
 
-  /// Of one row against a tile.
-  [[nodiscard]] double row_nanoseconds() const {
-    PairCosts costs = avx512_costs;
-    costs.object *= traits_.y_cells * (layout_.is_long ? simd_long_penalty : 1);
-    return traits_.nanoseconds(costs) * std::pow(64.0 / lanes, simd_width_exponent) * lanes;
+  /// Of one row against a bundle.
+  [[nodiscard]] double bundle_nanoseconds() const {
+    return traits_.nanoseconds(avx512_costs, traits_.x.walked * (layout_.is_long ? simd_long_penalty : 1)) *
+           std::pow(64.0 / lanes, simd_width_exponent) * lanes;
   }
 
-  /// Codes in several spans are written anew for each band, so there an item is a whole one if the threads allow.
-  [[nodiscard]] std::int64_t rows_per_item(bool is_watched) const {
-    const auto between_polls = static_cast<std::int64_t>(nanoseconds_between_polls / row_nanoseconds());
-    const std::int64_t for_each_thread = divide_up(traits_.rows * tiles(), threads_);
+  /// Codes in several stretches are written anew for each item, so there an item is as large as the threads allow.
+  [[nodiscard]] std::int64_t rows_per_item(std::int64_t tiles, double between_polls) const {
+    const std::int64_t for_each_thread = divide_up(traits_.x.size * tiles, threads_);
+    const auto patient = static_cast<std::int64_t>(std::min(between_polls, 1e12));
     const std::int64_t usual =
-        layout_.spans == 1 ? std::min(divide_up(for_each_thread, 4), between_polls)
-                           : std::min({for_each_thread, layout_.band, is_watched ? 4 * between_polls : layout_.band});
-    return std::clamp<std::int64_t>(usual, 1, std::min(simd_rows_per_item, traits_.rows));
+        layout_.stretches == 1 ? std::min({divide_up(for_each_thread, 4), patient, std::int64_t{simd_rows_per_item}})
+                               : std::min(for_each_thread, 4 * patient);
+    return std::clamp<std::int64_t>(usual, 1, traits_.x.size);
   }
 
   Exec exec_;

@@ -1,0 +1,71 @@
+#include "input/known_names.hpp"
+
+#include "input/cells.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace cli {
+namespace {
+
+/// Each list is words between spaces.
+constexpr std::array<std::pair<Meaning, std::string_view>, 4> column_names{{
+    {Meaning::object_id, " sample patient subject donor participant individual barcode specimen "},
+    {Meaning::feature_id,
+     " gene probe probeset feature otu asv idref genename genesymbol hugosymbol hgncsymbol symbol externalgenename"
+     " ensembl ensemblgene transcript tx target tracking protein majorityprotein proteingroup uniprot cladename"
+     " taxon genefamily compositeelementref "},
+    {Meaning::annotation,
+     " identifier entrez entrezgene ncbitax tax taxonomy consensuslineage chr chrom chromosome chromosomename seqname"
+     " strand locus cytoband biotype genebiotype genetype genetitle genedescription genelength effectivelength"
+     " efflength startposition endposition fastaheader "},
+    {Meaning::measure, " start end stop length width position pos description "},
+}};
+
+constexpr std::string_view counter_rows =
+    " __no_feature __ambiguous __too_low_aQual __not_aligned __alignment_not_unique no_feature too_low_aQual"
+    " not_aligned alignment_not_unique N_unmapped N_multimapping N_noFeature N_ambiguous UNCLASSIFIED UNKNOWN UNMAPPED"
+    " UNINTEGRATED UNGROUPED ";
+
+constexpr std::string_view geo_marks = " series sample dataset database platform subset annotation ";
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return !word.empty() && word.find(' ') == std::string_view::npos &&
+         list.find(std::string(" ").append(word).append(" ")) != std::string_view::npos;
+}
+
+}  // namespace
+
+Meaning meaning_of(std::string_view header) {
+  std::string name = lower_case(header);
+  std::erase_if(name, [](char letter) { return std::string_view(" _.-#()").find(letter) != std::string_view::npos; });
+  for (const std::string_view ending : {"", "s", "id", "ids"}) {
+    if (!name.ends_with(ending)) continue;
+    for (const auto& [meaning, names] : column_names) {
+      if (is_listed(std::string_view(name).substr(0, name.size() - ending.size()), names)) return meaning;
+    }
+  }
+  return Meaning::unknown;
+}
+
+bool is_id_name(std::string_view header) {
+  constexpr std::array<std::string_view, 12> stems{"",        "gene", "probe", "feature", "sample", "patient",
+                                                   "subject", "name", "index", "row",     "otu",    "unnamed: 0"};
+  std::string name = lower_case(header);
+  if (name.starts_with("entrez") || name == "id_ref" || header.ends_with("ID") || header.ends_with("Id")) return true;
+  if (name.ends_with("id")) {
+    name.resize(name.size() - 2);
+    if (!name.empty() && std::string_view("_ .-").find(name.back()) != std::string_view::npos) return true;
+  }
+  return !header.empty() && std::find(stems.begin(), stems.end(), name) != stems.end();
+}
+
+bool is_counter_row(std::string_view name) { return name.starts_with("Unassigned_") || is_listed(name, counter_rows); }
+
+bool is_geo_remark(std::string_view line) {
+  if (!line.starts_with('!') && !line.starts_with('^')) return false;
+  const std::size_t end = line.find(line.front() == '!' ? "_" : " = ");
+  return end != std::string_view::npos && is_listed(lower_case(line.substr(1, end - 1)), geo_marks);
+}
+
+}  // namespace cli

@@ -1,0 +1,169 @@
+#include "input/reading.hpp"
+
+#include "input/known_names.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_set>
+
+namespace cli {
+namespace {
+
+/// A few repeats are a fault among ids. Many make a categorical feature.
+bool mostly_differ(const std::vector<std::string>& cells) {
+  return 2 * std::unordered_set<std::string_view>(cells.begin(), cells.end()).size() > cells.size();
+}
+
+bool is_first_column_ids(const Sheet& sheet) {
+  const std::string& header = sheet.layout.header[0];
+  if (sheet.has_fixed_format || header.empty()) return true;
+  if (sheet.columns() == 0) return false;
+  const bool is_text = 2 * sheet.census_of(0).words > sheet.rows();
+  const bool has_leading_zeros = std::any_of(sheet.first_cells.begin(), sheet.first_cells.end(), has_leading_zero);
+  return mostly_differ(sheet.first_cells) && (is_text || has_leading_zeros || is_id_name(header));
+}
+
+bool numbers_its_rows(const Sheet& sheet) {
+  const std::size_t first = sheet.first_cells[0] == "0" ? 0 : 1;
+  for (std::size_t row = 0; row < sheet.rows(); ++row) {
+    if (sheet.first_cells[row] != std::to_string(first + row)) return false;
+  }
+  return !sheet.has_fixed_format && sheet.layout.header[0].empty();
+}
+
+/// Stricter than for the first column, since a sample may be named COVID.
+bool is_second_id_name(const std::string& header) {
+  const std::string name = lower_case(header);
+  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
+}
+
+/// The columns beside the ids, by what they are if features are in rows.
+struct Roles {
+  std::vector<std::size_t> values;
+  std::vector<std::size_t> known;  ///< To describe the rows.
+  std::vector<std::size_t> text;   ///< With any other name, or a name that says little.
+  bool is_about_features = false;  ///< Some name says that the rows are genes or the like.
+
+  Roles(const Sheet& sheet, std::size_t ids) {
+    const Meaning of_ids = meaning_of(sheet.layout.header[ids]);
+    is_about_features = of_ids == Meaning::feature_id || of_ids == Meaning::annotation;
+    for (const std::size_t index : sheet.columns_beside(ids)) {
+      const std::string& name = sheet.layout.header[index];
+      const Meaning meaning =
+          sheet.has_fixed_format || of_ids == Meaning::object_id ? Meaning::unknown : meaning_of(name);
+      const bool is_sure = meaning == Meaning::feature_id || meaning == Meaning::annotation;
+      is_about_features |= is_sure;
+      if (!is_sure && !sheet.has_fixed_format && sheet.holds_text(index)) {
+        text.push_back(index);
+      } else {
+        const bool is_second_id = !sheet.has_fixed_format && of_ids != Meaning::object_id && is_second_id_name(name);
+        (is_sure || meaning == Meaning::measure || is_second_id ? known : values).push_back(index);
+      }
+    }
+  }
+};
+
+/// Samples come in numbers, or numbered. Variables have names.
+bool look_like_objects(const Sheet& sheet, const Roles& roles) {
+  const auto is_numbered = [&](std::size_t index) {
+    return sheet.layout.header[index].find_first_of("0123456789") != std::string::npos;
+  };
+  const std::size_t numbered = std::count_if(roles.values.begin(), roles.values.end(), is_numbered);
+  return 2 * numbered > roles.values.size() || roles.values.size() >= 9 * roles.text.size();
+}
+
+/// Where the listed objects are, if only the header or only the ids have them.
+std::optional<Orientation> orientation_of(const ObjectList& objects, const Sheet& sheet,
+                                          std::optional<std::size_t> ids) {
+  const auto has_any = [&](const std::vector<std::string>& names) {
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return objects.takes(name); });
+  };
+  const bool is_across = has_any(sheet.layout.header);
+  if (!sheet.has_names || is_across == has_any(sheet.column(ids.value_or(0)))) return std::nullopt;
+  return is_across ? std::optional(Orientation::rows) : ids ? std::optional(Orientation::columns) : std::nullopt;
+}
+
+Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) {
+  Reading reading{.orientation = Orientation::rows, .ids = ids};
+  for (const std::size_t index : sheet.columns_beside(ids)) {
+    if (objects != nullptr && objects->takes(sheet.layout.header[index])) reading.columns.push_back(index);
+  }
+  if (!reading.columns.empty()) return reading;
+  const Roles roles(sheet, ids);
+  reading.columns = roles.values;
+  // A table of nothing but such names, or of nothing but text, is what it is.
+  if (roles.values.size() >= 3 || roles.is_about_features) reading.skipped = roles.known;
+  if (reading.skipped.empty()) reading.columns.insert(reading.columns.end(), roles.known.begin(), roles.known.end());
+  for (const std::size_t index : roles.text) {
+    const bool is_data =
+        reading.columns.empty() || (sheet.census_of(index).numbers > 0 && !mostly_differ(sheet.column(index)));
+    (is_data || roles.values.size() + roles.known.size() == 0 ? reading.columns : reading.skipped).push_back(index);
+  }
+  std::sort(reading.columns.begin(), reading.columns.end());
+  std::sort(reading.skipped.begin(), reading.skipped.end());
+  return reading;
+}
+
+void doubt_columns(const Sheet& sheet, std::size_t ids, Messages& messages) {
+  const Roles roles(sheet, ids);
+  if (roles.text.empty() || !(roles.is_about_features || roles.values.size() >= 9 * roles.text.size())) return;
+  messages.warnings.push_back(text(sheet.file, ": features are read from columns, as ",
+                                   shown(sheet.layout.header[roles.text.front()]),
+                                   " holds text. If that only describes the rows, give --features rows."));
+}
+
+}  // namespace
+
+std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
+  const bool is_first = is_first_column_ids(sheet);
+  if (is_first && !numbers_its_rows(sheet)) return 0;
+  const auto names_features = [&](std::size_t index) {
+    const Meaning meaning = meaning_of(sheet.layout.header[index]);
+    return (meaning == Meaning::feature_id || (is_first && index == 1 && meaning != Meaning::object_id)) &&
+           sheet.holds_text(index) && usual_orientation(sheet, index) == Orientation::rows &&
+           look_like_objects(sheet, Roles(sheet, index)) && (index == 0 || mostly_differ(sheet.column(index)));
+  };
+  for (std::size_t index = 0; index < sheet.layout.header.size(); ++index) {
+    if (names_features(index)) return index;
+  }
+  return is_first ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
+std::optional<Orientation> usual_orientation(const Sheet& sheet, std::optional<std::size_t> ids) {
+  if (sheet.has_fixed_format) return Orientation::rows;
+  if (!ids) return Orientation::columns;
+  const Roles roles(sheet, *ids);
+  const auto has_words = [&](std::size_t index) { return sheet.census_of(index).is_text(); };
+  if (std::any_of(roles.values.begin(), roles.values.end(), has_words)) return Orientation::columns;
+  if (roles.text.empty() && std::none_of(roles.known.begin(), roles.known.end(), has_words)) return Orientation::rows;
+  if (roles.values.size() < 3 || meaning_of(sheet.layout.header[*ids]) == Meaning::object_id)
+    return Orientation::columns;
+  const bool are_objects = look_like_objects(sheet, roles);
+  if (roles.is_about_features && are_objects) return Orientation::rows;
+  const auto differs = [&](std::size_t index) { return mostly_differ(sheet.column(index)); };
+  if (!std::all_of(roles.text.begin(), roles.text.end(), differs)) return Orientation::columns;
+  return roles.is_about_features || are_objects ? std::optional(Orientation::rows) : std::nullopt;
+}
+
+Reading choose_reading(const Sheet& sheet, Settled settled, Messages& messages) {
+  if (!settled.ids && settled.orientation == Orientation::columns) {
+    if (is_first_column_ids(sheet)) settled.ids = 0;
+  } else if (!settled.ids) {
+    settled.ids = usual_id_column(sheet);
+  }
+  if (!settled.orientation && settled.objects != nullptr)
+    settled.orientation = orientation_of(*settled.objects, sheet, settled.ids);
+  const auto orientation = settled.orientation ? settled.orientation : usual_orientation(sheet, settled.ids);
+  if (!orientation) {
+    throw DataError(text(sheet.file, " has two readings, since the text in ",
+                         shown(sheet.layout.header[Roles(sheet, settled.ids.value_or(0)).text.front()]),
+                         " may describe the rows or be a feature."),
+                    {{Remedy::features, {"rows"}, "If the other columns are objects"},
+                     {Remedy::features, {"columns"}, "If they are features"}});
+  }
+  if (orientation == Orientation::rows) return by_rows(sheet, settled.ids.value_or(0), settled.objects);
+  if (settled.ids && !settled.orientation) doubt_columns(sheet, *settled.ids, messages);
+  return {.orientation = Orientation::columns, .ids = settled.ids, .columns = sheet.columns_beside(settled.ids)};
+}
+
+}  // namespace cli

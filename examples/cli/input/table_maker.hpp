@@ -1,0 +1,19 @@
+// From a sheet and its reading to a table.
+#pragma once
+
+#include "input/table.hpp"
+
+#include <set>
+
+namespace cli {
+
+/// Features whose kind the user has declared.
+struct Kinds {
+  std::set<std::string> categorical{};
+  std::set<std::string> numeric{};
+  std::set<std::string> labelled{};  ///< Whose categories are wanted by name.
+};
+
+Table make_table(Sheet sheet, const Reading& reading, const Kinds& kinds, std::size_t memory, Messages& messages);
+
+}  // namespace cli

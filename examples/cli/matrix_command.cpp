@@ -1,0 +1,87 @@
+#include "commands.hpp"
+#include "output/format.hpp"
+#include "run.hpp"
+
+#include <algorithm>
+
+namespace cli {
+namespace {
+
+template <class T>
+std::string_view bytes_of(std::span<const T> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+void write_as_floats(std::span<const double> values, const Writer& writer) {
+  std::vector<float> floats(std::min(values.size(), 16 * chunk_bytes / sizeof(float)));
+  for (std::size_t count = 0; !values.empty(); values = values.subspan(count)) {
+    count = std::min(values.size(), floats.size());
+    std::transform(values.data(), values.data() + count, floats.data(),
+                   [](double value) { return static_cast<float>(value); });
+    writer(bytes_of(std::span<const float>(floats).first(count)));
+  }
+}
+
+void write_npy_matrix(const Arguments& arguments, const Cluster& cluster) {
+  const std::string stem = arguments.output.substr(0, arguments.output.size() - 4);
+  const bool is_rectangular = !arguments.against.empty() || !arguments.against_features.empty();
+  std::vector<std::string> paths{arguments.output, stem + ".names.txt"};
+  if (is_rectangular) paths.push_back(stem + ".against_names.txt");
+  Run run(arguments, cluster, paths);
+  const Inputs& inputs = run.inputs();
+  cluster.together([&] {
+    const std::int64_t rows = std::ssize(inputs.x.features);
+    run.write(npy_header(is_rectangular ? std::vector<std::int64_t>{rows, std::ssize(inputs.y().features)}
+                                        : std::vector{rows * (rows - 1) / 2},
+                         arguments.is_float32));
+    for (std::size_t output = 1; output < paths.size(); ++output) {
+      std::string names;
+      for (const std::string& cell : as_cells(output == 1 ? inputs.x.features : inputs.y().features))
+        names += cell + '\n';
+      run.write(names, output);
+    }
+  });
+  run.write_in_order([&](const Writer& writer) {
+    run.analysis().stream_matrix(true, [&](const ccc::ResultBlock& block) {
+      arguments.is_float32 ? write_as_floats(block.coefficients, writer) : writer(bytes_of(block.coefficients));
+    });
+  });
+  run.commit();
+}
+
+/// Both halves of a square matrix are computed, so that it is written row by row and never held.
+void write_tsv_matrix(const Arguments& arguments, const Cluster& cluster) {
+  Run run(arguments, cluster, {arguments.output});
+  const std::vector<std::string> rows = as_cells(run.inputs().x.features);
+  const std::vector<std::string> columns = as_cells(run.inputs().y().features);
+  cluster.together([&] {
+    std::string header = "feature";
+    for (const std::string& cell : columns) header += '\t' + cell;
+    run.write(header + '\n');
+  });
+  run.write_in_order([&](const Writer& writer) {
+    std::string bytes;
+    run.analysis().stream_matrix(false, [&](const ccc::ResultBlock& block) {
+      std::size_t index = block.first;
+      for (const double value : block.coefficients) {
+        if (index % columns.size() == 0) bytes += rows[index / columns.size()];
+        bytes += '\t';
+        arguments.is_float32 ? append_number(bytes, static_cast<float>(value)) : append_number(bytes, value);
+        if (++index % columns.size() == 0) bytes += '\n';
+        if (bytes.size() < chunk_bytes) continue;
+        writer(bytes);
+        bytes.clear();
+      }
+    });
+    writer(bytes);
+  });
+  run.commit();
+}
+
+}  // namespace
+
+void run_matrix(const Arguments& arguments, const Cluster& cluster) {
+  arguments.output.ends_with(".npy") ? write_npy_matrix(arguments, cluster) : write_tsv_matrix(arguments, cluster);
+}
+
+}  // namespace cli

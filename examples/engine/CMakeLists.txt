@@ -1,0 +1,10 @@
+# What the command, Python and R share. Its headers need no Kokkos, so their code never meets a GPU compiler.
+add_library(ccc_engine_types INTERFACE)
+target_compile_features(ccc_engine_types INTERFACE cxx_std_20)
+get_target_property(library_folders ccc::ccc INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(ccc_engine_types INTERFACE .. ${library_folders})
+
+add_library(ccc_engine STATIC advice.cpp engine.cpp groups.cpp job.cpp matrices.cpp pairs.cpp partition.cpp
+                              row_maker.cpp sets.cpp)
+target_link_libraries(ccc_engine PUBLIC ccc_engine_types PRIVATE ccc::compiled)
+set_target_properties(ccc_engine PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

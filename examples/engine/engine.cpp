@@ -1,0 +1,71 @@
+#include "engine.hpp"
+
+#include "sets.hpp"
+#include "text.hpp"
+
+namespace engine {
+namespace {
+
+std::string device_name() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return Exec{}.cuda_device_prop().name;
+#elif defined(KOKKOS_ENABLE_HIP)
+  return Exec{}.hip_device_prop().name;
+#else
+  return text("CPU, ", Exec{}.concurrency(), Exec{}.concurrency() == 1 ? " thread" : " threads");
+#endif
+}
+
+}  // namespace
+
+// Kokkos gives each of a machine's ranks its own GPU, going by the launcher's environment.
+void start(std::optional<int> threads) {
+  std::vector<std::string> settings{"ccc", "--kokkos-disable-warnings"};
+  if (threads)
+    settings.push_back(text(KOKKOS_VERSION >= 30700 ? "--kokkos-num-threads=" : "--kokkos-threads=", *threads));
+  std::vector<char*> pointers(settings.size() + 1);
+  std::transform(settings.begin(), settings.end(), pointers.begin(),
+                 [](std::string& setting) { return setting.data(); });
+  int count = static_cast<int>(settings.size());
+  Kokkos::initialize(count, pointers.data());
+}
+
+void stop() { Kokkos::finalize(); }
+
+std::map<std::string, std::string> info() {
+  return {{"version", ccc::version},
+          {"kokkos", text(KOKKOS_VERSION / 10000, ".", KOKKOS_VERSION / 100 % 100, ".", KOKKOS_VERSION % 100)},
+          {"back_end", Exec::name()},
+          {"device", device_name()},
+          {"counting", std::string(ccc::name(ccc::default_counting(Exec{})))}};
+}
+
+ccc::Explanation<double, double> explain(const std::vector<double>& x, const std::vector<double>& y,
+                                         const ccc::Options& options) {
+  return ccc::explain(x, y, options);
+}
+
+double adjusted_rand_index(std::span<const std::int64_t> a, std::span<const std::int64_t> b) {
+  return ccc::adjusted_rand_index(a, b);
+}
+
+std::vector<double> object_totals(const FeatureSet& set, const Front& front) {
+  return ccc::object_totals(Exec{}, partition(set, {.k = 2, .keeps_values = true}, front));
+}
+
+Analysis::Analysis(const Job& job, const Front& front)
+    : job_(job), front_(front), sets_(std::make_unique<const Sets>(job, front)) {}
+
+Analysis::~Analysis() = default;
+
+FeatureCounts Analysis::counts(bool of_y) const {
+  const ccc::Features<>& set = of_y ? sets_->y() : sets_->x();
+  FeatureCounts counts;
+  for (std::int64_t i = 0; i < set.size(); ++i) {
+    counts.constant += set.is_constant(i) ? 1 : 0;
+    counts.incomplete += set.missing(i) > 0 ? 1 : 0;
+  }
+  return counts;
+}
+
+}  // namespace engine

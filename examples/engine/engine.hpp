@@ -1,0 +1,74 @@
+// The library behind plain types. Everything here runs on the thread that called start().
+#pragma once
+
+#include "job.hpp"
+#include "rows.hpp"
+
+#include <ccc/types/explanation.hpp>
+
+#include <map>
+#include <memory>
+
+namespace engine {
+
+void start(std::optional<int> threads = {});
+void stop();
+
+/// Has the keys version, kokkos, back_end, device and counting.
+std::map<std::string, std::string> info();
+
+ccc::Explanation<double, double> explain(const std::vector<double>& x, const std::vector<double>& y,
+                                         const ccc::Options& options);
+double adjusted_rand_index(std::span<const std::int64_t> a, std::span<const std::int64_t> b);
+std::vector<double> object_totals(const FeatureSet& set, const Front& front);
+
+/// Every row of a job's table at once. Refuses before any work if they cannot fit in memory.
+Rows all_rows(const Job& job, const Front& front);
+
+/// The caller's arrays. All but `values` may be null.
+struct DenseOutputs {
+  double* values = nullptr;
+  double* p_values = nullptr;
+  ccc::PairDetails* details = nullptr;
+  std::int16_t* labels = nullptr;  ///< By k, then feature of x and of y, then object.
+};
+
+struct FeatureCounts {
+  std::int64_t constant = 0;
+  std::int64_t incomplete = 0;
+};
+
+class Sets;
+
+/// A job with its features partitioned and grouped. The job and the front must outlive it.
+class Analysis {
+ public:
+  Analysis(const Job& job, const Front& front);
+  Analysis(const Analysis&) = delete;
+  Analysis& operator=(const Analysis&) = delete;
+  ~Analysis();
+
+  [[nodiscard]] FeatureCounts counts(bool of_y) const;
+  /// A table with the job's columns and no rows.
+  [[nodiscard]] Rows header() const;
+
+  /// The selected rows, strongest first, some at a time. Only rank 0 gets any.
+  void select(const std::function<void(const Rows&)>& sink) const;
+  /// All ranks' counts, which the q-values of `stream` need.
+  [[nodiscard]] ccc::PValueCounts count_tests() const;
+  /// This rank's part of all rows, in order. Without `tests` the q-values are missing.
+  void stream(const ccc::PValueCounts* tests, const std::function<void(const Rows&)>& sink) const;
+  /// This rank's part of the bare coefficients: condensed, or row by row of the whole matrix.
+  void stream_matrix(bool is_condensed, const std::function<void(const ccc::ResultBlock&)>& sink) const;
+
+  void write(const DenseOutputs& out) const;
+  /// Row by row, and with its diagonal if it is square.
+  void write_matrix(double* out) const;
+
+ private:
+  const Job& job_;
+  const Front& front_;
+  std::unique_ptr<const Sets> sets_;
+};
+
+}  // namespace engine

@@ -1,0 +1,22 @@
+// A table of pairs, by column.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace engine {
+
+struct Column {
+  std::string name;
+  bool is_whole = false;
+  std::vector<double> values{};  ///< NaN is missing.
+};
+
+struct Rows {
+  std::vector<std::int32_t> x;
+  std::vector<std::int32_t> y;
+  std::vector<Column> columns;
+};
+
+}  // namespace engine

@@ -1,0 +1,205 @@
+// The same features on each group of their objects.
+#pragma once
+
+#include <ccc/features/ranking.hpp>
+#include <ccc/features/sparse_ranking.hpp>
+
+namespace ccc::detail {
+
+inline constexpr std::int32_t missing_code = std::numeric_limits<std::int32_t>::min();
+
+/// Gives each value of a feature an integer that sorts as it does, and is 0 for the zeros that its order leaves out.
+/// The codes are by object, or by entry if the feature is sparse.
+struct WriteCodes {
+  static constexpr Crew crew = Crew::team;
+  static constexpr int max_local_words = 1;
+  FeatureTable table;
+  std::int32_t* codes;
+
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, std::int32_t* /*local*/) const {
+    const Feature feature = table[static_cast<std::int32_t>(item)];
+    std::int32_t* own = codes + table.infos[item].first_index;
+    const SparseEntries& sparse = feature.sparse;
+    const auto is_new = [&](std::int32_t index) { return std::int64_t{feature.order[index] >> 31}; };
+    const std::int64_t negatives = worker.sum(sparse.first_zero, is_new);
+    worker.each(sparse.size, [=](std::int32_t entry) { own[entry] = 0; });
+    worker.scan(table.objects - sparse.zeros, is_new,
+                [&](std::int32_t index, std::int64_t before, std::int64_t begins) {
+                  const std::int64_t code = before + begins - negatives - (index < sparse.first_zero ? 1 : 0);
+                  own[feature.place_of(feature.object_at(index))] =
+                      index < feature.index_of(feature.present) ? static_cast<std::int32_t>(code) : missing_code;
+                });
+  }
+};
+
+struct LoadGroupKeys {
+  const FeatureInfo* infos;
+  const std::int32_t* codes;
+  const std::int32_t* members;
+  std::int64_t objects;
+  KeyOf<std::int32_t> key_of;
+  RankEntry* entries = nullptr;
+  std::int64_t offset = 0;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    Segments{.longest = objects}.each(first, last, [&](std::int64_t feature, std::int64_t from, std::int64_t to) {
+      const std::int32_t* own = codes + infos[feature].first_index;
+      for (std::int64_t i = from; i < to; ++i)
+        entries[feature * objects + i - offset] = {.key = key_of(own[members[i]]),
+                                                   .object = static_cast<std::uint32_t>(i)};
+    });
+  }
+};
+
+/// Counts a feature's entries in a group into `offsets`, from its second place on, or with arrays writes them there.
+struct ListGroupEntries {
+  static constexpr Crew crew = Crew::team;
+  static constexpr int max_local_words = 1;
+  FeatureTable table;
+  const std::int32_t* codes;
+  const std::int32_t* places;  ///< By object: in the group, or -1.
+  std::int64_t* offsets;
+  std::int32_t* objects = nullptr;
+  std::int32_t* values = nullptr;
+
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, std::int32_t* /*local*/) const {
+    const Feature feature = table[static_cast<std::int32_t>(item)];
+    const std::int32_t* own = codes + table.infos[item].first_index;
+    const std::int32_t entries = feature.cell_of == nullptr ? feature.sparse.size : table.objects;
+    const auto place = [&](std::int32_t entry) {
+      return places[feature.cell_of == nullptr ? feature.sparse.objects[entry] : entry];
+    };
+    const auto is_kept = [&](std::int32_t entry) { return std::int64_t{own[entry] != 0 && place(entry) >= 0}; };
+    if (objects == nullptr) {
+      const std::int64_t kept = worker.sum(entries, is_kept);
+      return worker.once([&] { offsets[item + 1] = kept; });
+    }
+    worker.scan(entries, is_kept, [&](std::int32_t entry, std::int64_t before, std::int64_t kept) {
+      if (kept != 0) objects[offsets[item] + before] = place(entry), values[offsets[item] + before] = own[entry];
+    });
+  }
+};
+
+template <class Exec, class Memory>
+FeatureSet<Memory> sparse_group(const Exec& exec, const FeatureSet<Memory>& whole, const std::int32_t* codes,
+                                const std::vector<std::int32_t>& members, Kind kind, const Options& options,
+                                const Policy& policy) {
+  std::vector<std::int32_t> place_of(whole.objects, -1);
+  for (std::size_t i = 0; i < members.size(); ++i) place_of[members[i]] = static_cast<std::int32_t>(i);
+  const auto places = upload(exec, "ccc::groups::places", place_of);
+  const auto offsets = upload(exec, "ccc::groups::offsets", std::vector<std::int64_t>(whole.size() + 1));
+  ListGroupEntries kernel{.table = whole.table(), .codes = codes, .places = places.data(), .offsets = offsets.data()};
+  const auto run = [&] {
+    launch_workers("ccc::groups::entries", exec, workers_for(exec, whole.objects), 0, whole.size(), kernel);
+  };
+  run();
+  std::vector<std::int64_t> sums = download(exec, offsets);
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  upload_into(exec, offsets, sums.data(), offsets.size());
+  const Policy left = policy_beside<Exec>(policy, {2 * sizeof(std::int32_t) * sums.back(), 0});
+  const Buffer<std::int32_t, Memory> entries("ccc::groups::entries", 2 * sums.back());
+  kernel.objects = entries.data();
+  kernel.values = entries.data() + sums.back();
+  if (sums.back() > 0) run();
+  const auto view = []<class T>(const T* data, std::int64_t size) {
+    return Kokkos::View<const T*, Memory>(data, size);
+  };
+  const auto matrix = sparse_of(whole.size(), std::ssize(members), false, view(offsets.data(), offsets.size()),
+                                view(kernel.objects, sums.back()), view(kernel.values, sums.back()));
+  return build_sparse(exec, sparse_source(exec, matrix, options), kind, options, left);
+}
+
+template <class Exec, class Memory>
+FeatureSet<Memory> dense_group(const Exec& exec, const FeatureSet<Memory>& whole, const std::int32_t* codes,
+                               const std::vector<std::int32_t>& members, Kind kind, const Options& options,
+                               const Policy& policy) {
+  const auto stored = upload(exec, "ccc::groups::members", members);
+  const LoadGroupKeys keys{.infos = whole.infos.data(),
+                           .codes = codes,
+                           .members = stored.data(),
+                           .objects = stored.size(),
+                           .key_of = KeyOf<std::int32_t>(options)};
+  return build_features(exec,
+                        {.features = whole.size(),
+                         .objects = stored.size(),
+                         .keys = keys.key_of.meaning(),
+                         .is_staged = false,
+                         .load = key_loader(exec, keys)},
+                        kind, options, policy);
+}
+
+/// The objects of each group.
+inline std::vector<std::vector<std::int32_t>> members_by_label(const std::vector<std::int32_t>& labels,
+                                                               std::int64_t least) {
+  std::vector<std::vector<std::int32_t>> members;
+  for (std::int32_t object = 0; object < std::ssize(labels); ++object) {
+    require(labels[object] >= -1 && labels[object] < std::ssize(labels), "object ", object, " has the group ",
+            labels[object], ", but groups are numbered from 0, and -1 is none");
+    if (labels[object] < 0) continue;
+    members.resize(std::max<std::size_t>(members.size(), labels[object] + 1));
+    members[labels[object]].push_back(object);
+  }
+  const auto is_usable = [&](const auto& group) { return std::ssize(group) >= least; };
+  require(std::any_of(members.begin(), members.end(), is_usable), "no group has the ", least,
+          " objects that a pair needs");
+  return members;
+}
+
+/// A group that is too small to use has no set.
+template <class Exec>
+FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
+                                                       const FeatureSet<typename Exec::memory_space>& whole,
+                                                       const std::vector<std::int32_t>& labels, Combine combine,
+                                                       const Policy& policy) {
+  using Memory = typename Exec::memory_space;
+  const Region region("ccc::grouped");
+  require(whole.groups.empty(), "the features are grouped already");
+  require(std::ssize(labels) == whole.objects, "there are ", labels.size(), " group labels, but ", whole.objects,
+          " objects");
+  const HostGrid& grid = whole.grid->host;
+  const std::int64_t least = std::max(whole.least_objects(), 3);
+  const auto members = members_by_label(labels, least);
+  Options options{.k = grid.is_default() ? ClusterCounts() : ClusterCounts(grid.k()),
+                  .missing_label = missing_code,
+                  .min_objects = std::max(whole.min_objects, 3)};
+  for (std::int32_t feature = 0; feature < whole.size(); ++feature) {
+    if (whole.host_infos[feature].is_categorical) options.categorical.push_back(feature);
+  }
+
+  FeatureSet<Memory> set = whole;
+  set.group_of = labels;
+  set.combine = combine;
+  const std::size_t code_bytes = whole.order.size_bytes();
+  spare_after<Exec>(policy, {set.bytes() + code_bytes, 0}, {set.bytes(), 0});
+  const Buffer<std::int32_t, Memory> codes("ccc::groups::codes", whole.order.size());
+  launch_workers("ccc::groups::codes", exec, workers_for(exec, whole.objects), 0, whole.size(),
+                 WriteCodes{.table = whole.table(), .codes = codes.data()});
+  const FenceOnExit<Exec> fence(exec);
+  Progress progress(policy);
+  for (std::size_t group = 0; group < members.size(); ++group) {
+    progress.poll(static_cast<std::int64_t>(group), std::ssize(members));
+    if (std::ssize(members[group]) < least) continue;
+    const Kind kind = grid.k().empty() ? Kind::categorical : Kind::by_options;
+    const Policy left =
+        policy_beside<Exec>({.memory_budget = policy.memory_budget, .host_memory_budget = policy.host_memory_budget},
+                            {set.bytes() + code_bytes, 0});
+    FeatureSet<Memory> part = whole.has_sparse
+                                  ? sparse_group(exec, whole, codes.data(), members[group], kind, options, left)
+                                  : dense_group(exec, whole, codes.data(), members[group], kind, options, left);
+    // Too few nonzeros among all objects make a feature constant in every group.
+    for (std::int32_t feature = 0; feature < whole.size(); ++feature) {
+      if (whole.host_infos[feature].group == Group::undefined) part.host_infos[feature].group = Group::undefined;
+    }
+    part.store_infos(exec);
+    list_features(part);
+    part.label = static_cast<std::int32_t>(group);
+    set.groups.push_back(std::make_shared<const FeatureSet<Memory>>(std::move(part)));
+  }
+  progress.finish();
+  return set;
+}
+CCC_COMPILED(group_features);
+
+}  // namespace ccc::detail

@@ -1,0 +1,174 @@
+// Pearson's and Spearman's coefficients on a pair's complete objects. One thread sums in the objects' order, so that
+// every space gives the same bits.
+#pragma once
+
+#include <ccc/counting/pair_set.hpp>
+#include <ccc/runtime/launch_workers.hpp>
+#include <ccc/runtime/progress.hpp>
+
+#include <cmath>
+
+namespace ccc::detail {
+
+/// A feature set with its values, if it keeps them.
+struct ValueTable {
+  FeatureTable table;
+  const double* values;
+
+  [[nodiscard]] KOKKOS_FUNCTION const double* of(std::int32_t feature) const {
+    return values + table.infos[feature].first_index;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION bool has_correlations(std::int32_t feature) const {
+    return table.infos[feature].group == Group::regular || table.infos[feature].group == Group::gapped;
+  }
+};
+
+template <class Memory>
+ValueTable value_table(const FeatureSet<Memory>& set, Correlation kind) {
+  const bool has_numeric = !set.members_of(Group::regular).empty() || !set.members_of(Group::gapped).empty();
+  require(kind != Correlation::pearson || set.has_values || !has_numeric,
+          "Pearson's r needs features that were partitioned with keeps_values");
+  return {.table = set.table(), .values = set.values.data()};
+}
+
+/// Calls use(object, average rank) for the objects in a feature's order that `is_kept`, and returns the rank of the
+/// `zeros` that are kept and not in it.
+template <class IsKept, class Use>
+KOKKOS_FUNCTION double visit_ranks(const Feature& feature, std::int32_t zeros, const IsKept& is_kept, const Use& use) {
+  double before = 0;
+  double zero_rank = 0;
+  for (std::int32_t first = 0, last = 0, end = feature.index_of(feature.present);; first = last) {
+    if (first == feature.sparse.first_zero) zero_rank = before + 0.5 * (zeros + 1), before += zeros;
+    if (first == end) return zero_rank;
+    std::int32_t kept = 0;
+    do {
+      kept += is_kept(feature.object_at(last++)) ? 1 : 0;
+    } while (last < end && (feature.order[last] & new_value_bit) == 0);
+    for (std::int32_t index = first; index < last; ++index) {
+      if (is_kept(feature.object_at(index))) use(feature.object_at(index), before + 0.5 * (kept + 1));
+    }
+    before += kept;
+  }
+}
+
+/// Shifts and scales values into [0, 1], so that squares neither overflow nor vanish, and then centres them.
+KOKKOS_INLINE_FUNCTION void centre(double* values, std::int32_t count) {
+  double low = values[0];
+  double high = values[0];
+  for (std::int32_t i = 1; i < count; ++i) low = smaller(low, values[i]), high = larger(high, values[i]);
+  double sum = 0;
+  for (std::int32_t i = 0; i < count; ++i) sum += values[i] = (values[i] - low) / (high - low);
+  for (std::int32_t i = 0; i < count; ++i) values[i] -= sum / count;
+}
+
+struct Correlator {
+  ValueTable x;
+  ValueTable y;
+  Correlation kind;
+
+  /// `scratch` has two doubles for each object. NaN for a categorical or a constant feature.
+  KOKKOS_FUNCTION double operator()(std::int32_t x_feature, std::int32_t y_feature, double* scratch) const {
+    if (!x.has_correlations(x_feature) || !y.has_correlations(y_feature)) return not_a_number;
+    const std::int32_t objects = x.table.objects;
+    double* xs = scratch;
+    double* ys = scratch + objects;
+    write_out(x, x_feature, y.table[y_feature], xs);
+    write_out(y, y_feature, x.table[x_feature], ys);
+    std::int32_t count = 0;
+    for (std::int32_t object = 0; object < objects; ++object) {
+      if (!is_nan(xs[object]) && !is_nan(ys[object])) xs[count] = xs[object], ys[count++] = ys[object];
+    }
+    if (count < 3) return not_a_number;
+    centre(xs, count);
+    centre(ys, count);
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
+    for (std::int32_t i = 0; i < count; ++i)
+      xx += rounded_product(xs[i], xs[i]), xy += rounded_product(xs[i], ys[i]), yy += rounded_product(ys[i], ys[i]);
+    const double r = xy / sqrt(xx * yy);
+    return is_nan(r) ? not_a_number : larger(-1.0, smaller(r, 1.0));
+  }
+
+  /// By object: the values, or the ranks among the objects that the partner has too.
+  KOKKOS_FUNCTION void write_out(const ValueTable& set, std::int32_t index, const Feature& partner, double* out) const {
+    const Feature feature = set.table[index];
+    const std::int32_t objects = set.table.objects;
+    const bool is_sparse = feature.cell_of == nullptr;
+    for (std::int32_t object = 0; object < objects; ++object)
+      out[object] = kind == Correlation::pearson && !is_sparse ? set.of(index)[object] : 0;
+    if (kind == Correlation::pearson) {
+      for (std::int32_t entry = 0; entry < feature.sparse.size; ++entry)
+        out[feature.sparse.objects[entry]] += set.of(index)[entry];
+      return;
+    }
+    for (std::int32_t i = 0; i < objects - feature.present; ++i) out[feature.missing_object(i)] = not_a_number;
+    for (std::int32_t i = 0; i < objects - partner.present; ++i) out[partner.missing_object(i)] = not_a_number;
+    const auto is_kept = [=](std::uint32_t object) { return !is_nan(out[object]); };
+    std::int32_t zeros = is_sparse ? common_objects(feature, partner, objects) : 0;
+    for (std::int32_t i = 0; is_sparse && i < feature.index_of(feature.present); ++i)
+      zeros -= is_kept(feature.object_at(i)) ? 1 : 0;
+    const double zero_rank =
+        visit_ranks(feature, zeros, is_kept, [=](std::uint32_t object, double rank) { out[object] = rank; });
+    for (std::int32_t object = 0; is_sparse && object < objects; ++object)
+      out[object] = out[object] == 0 ? zero_rank : out[object];
+  }
+};
+
+template <class Memory>
+Correlator correlator_of(const PairSet<Memory>& pairs, Correlation kind) {
+  return {.x = value_table(*pairs.x, kind), .y = value_table(*pairs.y, kind), .kind = kind};
+}
+
+/// Calls use(i, its correlation) for the pairs `places`, or else for all. An item is a thread with scratch of its own.
+template <class Use>
+struct CorrelatePairs {
+  Correlator correlate;
+  PairCursor cursor;
+  const std::uint32_t* places;
+  IndexRange range;
+  std::int64_t threads;
+  double* scratch;
+  Use use;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    for (std::int64_t item = range.first + thread; item < range.last; item += threads) {
+      const std::int64_t i = places == nullptr ? item : places[item];
+      const PairIndex pair = cursor.pair(i);
+      use(i, correlate(static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y),
+                       scratch + 2 * thread * correlate.x.table.objects));
+    }
+  }
+};
+
+inline Footprint correlating_thread_bytes(std::int64_t objects) { return {2 * sizeof(double) * objects, 0}; }
+
+template <class Exec>
+std::int64_t correlating_threads(const Exec& exec, std::int64_t objects, const Footprint& spare) {
+  const std::int64_t most = std::min<std::int64_t>(
+      exec.concurrency(),
+      on_host<Exec> ? no_index : tuning<Exec>.workspace_bytes / correlating_thread_bytes(objects).space);
+  return 1 + units_within<Exec>(spare, correlating_thread_bytes(objects), most - 1);
+}
+
+template <class Exec, class Use>
+void correlate_pairs(const Exec& exec, const Correlator& correlate, const PairCursor& cursor,
+                     const std::uint32_t* places, std::int64_t count, std::int64_t most_threads, Progress& progress,
+                     const Use& use) {
+  const std::int64_t threads = std::min(most_threads, count);
+  const std::int32_t objects = correlate.x.table.objects;
+  const Buffer<double, typename Exec::memory_space> scratch("ccc::correlations::scratch", 2 * threads * objects);
+  const FenceOnExit<Exec> fence(exec);
+  progress.paced(exec, count, correlating_nanoseconds * objects, [&](std::int64_t first, std::int64_t last) {
+    launch("ccc::correlations::exact", exec, threads,
+           CorrelatePairs<Use>{.correlate = correlate,
+                               .cursor = cursor,
+                               .places = places,
+                               .range = {first, last},
+                               .threads = threads,
+                               .scratch = scratch.data(),
+                               .use = use});
+  });
+}
+
+}  // namespace ccc::detail
