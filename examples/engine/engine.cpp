@@ -32,6 +32,16 @@ void start(std::optional<int> threads) {
 
 void stop() { Kokkos::finalize(); }
 
+void prepare_fork() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  omp_pause_resource_all(omp_pause_soft);
+#endif
+}
+
+bool survives_fork() {
+  return std::string_view(Exec::name()) == "OpenMP" || std::string_view(Exec::name()) == "Serial";
+}
+
 std::map<std::string, std::string> info() {
   return {{"version", ccc::version},
           {"kokkos", text(KOKKOS_VERSION / 10000, ".", KOKKOS_VERSION / 100 % 100, ".", KOKKOS_VERSION % 100)},

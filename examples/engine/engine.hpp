@@ -14,6 +14,11 @@ namespace engine {
 void start(std::optional<int> threads = {});
 void stop();
 
+/// Lets the threads go before a fork. The next call, in the parent or the child, starts new ones.
+void prepare_fork();
+/// Whether that is enough: a GPU does not survive a fork.
+bool survives_fork();
+
 /// Has the keys version, kokkos, back_end, device and counting.
 std::map<std::string, std::string> info();
 

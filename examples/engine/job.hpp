@@ -13,12 +13,14 @@ using Numbers = std::variant<const double*, const float*, const std::int8_t*, co
                              const std::int64_t*, const std::uint8_t*, const std::uint16_t*, const std::uint32_t*,
                              const std::uint64_t*>;
 
+inline constexpr int no_gpu = -1;
+
 /// Strides are in elements.
 struct Dense {
   Numbers values;
   std::int64_t feature_stride = 0;
   std::int64_t object_stride = 1;
-  std::optional<int> gpu{};  ///< Whose memory holds the values.
+  int gpu = no_gpu;  ///< Whose memory holds the values.
 };
 
 /// As for ccc::Sparse.

@@ -4,11 +4,11 @@
 namespace engine {
 namespace {
 
-std::optional<int> own_gpu() {
+int own_gpu() {
 #ifdef KOKKOS_ENABLE_CUDA
   return Exec{}.cuda_device();
 #else
-  return std::nullopt;
+  return no_gpu;
 #endif
 }
 
@@ -21,9 +21,9 @@ ccc::Features<> partition_values(const Values& values, const Matrix& matrix, ccc
 
 ccc::Features<> partition_stored(const Dense& dense, const Matrix& matrix, const ccc::Options& options,
                                  const ccc::Policy& policy) {
-  if (dense.gpu && dense.gpu != own_gpu()) {
-    throw std::invalid_argument(text("the array lies on GPU ", *dense.gpu, ", but this build runs on ",
-                                     own_gpu() ? text("GPU ", *own_gpu()) : "the CPU", ". Copy it there."));
+  if (dense.gpu != no_gpu && dense.gpu != own_gpu()) {
+    throw std::invalid_argument(text("the array lies on GPU ", dense.gpu, ", but this build runs on ",
+                                     own_gpu() != no_gpu ? text("GPU ", own_gpu()) : "the CPU", ". Copy it there."));
   }
   const Kokkos::LayoutStride layout(matrix.features, dense.feature_stride, matrix.objects, dense.object_stride);
   const auto in_space = [&]<class Memory>(Memory) {
@@ -33,7 +33,7 @@ ccc::Features<> partition_stored(const Dense& dense, const Matrix& matrix, const
     };
     return std::visit(typed, dense.values);
   };
-  if (!dense.gpu) return in_space(Kokkos::HostSpace{});
+  if (dense.gpu == no_gpu) return in_space(Kokkos::HostSpace{});
   Kokkos::fence();  // another library's stream may still be writing the values
   return in_space(Exec::memory_space{});
 }

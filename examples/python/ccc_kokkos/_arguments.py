@@ -48,7 +48,7 @@ def permutation_count(permutations: Permutations) -> int:
     return (
         0
         if permutations is None
-        else whole_number('the number of permutations, unless "auto",', permutations, 1, 10**9)
+        else whole_number('unless it is "auto", the number of permutations', permutations, 1, 10**9)
     )
 
 

@@ -38,8 +38,8 @@ def _warn_of_other_order(x: Any, y: Any) -> None:
 
 def _job_of(x: Any, y: Any, k: K, missing: Missing) -> Job:
     _warn_of_other_order(x, y)
-    x, y = (given if given is None or _is_table(given) else as_array(given) for given in (x, y))
-    if y is None and x is not None and (_is_table(x) or x.ndim == 2):
+    x, y = x if _is_table(x) else as_array(x), y if y is None or _is_table(y) else as_array(y)
+    if y is None and (_is_table(x) or x.ndim == 2):
         table = as_table("x", x)
         job = make_job(as_features(table.data), None, k)
         job.check_missing(missing, job.x, table.names, table.ids)

@@ -154,7 +154,7 @@ def _from_series(series: nw.Series[Any]) -> Any:
 
 def as_array(values: Any) -> Any:
     """A NumPy, pandas, sparse or GPU array, a pandas DataFrame, or rows of such arrays."""
-    if isinstance(values, np.ma.MaskedArray) or is_pandas(values, "DataFrame") or is_pandas(values, "Categorical"):
+    if isinstance(values, np.ma.MaskedArray | _ExactNumbers | Rows) or is_pandas(values, "DataFrame"):
         return values
     if isinstance(values, np.ndarray):
         return np.asarray(values)

@@ -34,11 +34,7 @@ def is_on_gpu(value: Any) -> bool:
 
 
 def _through_narwhals(value: Any) -> Any:
-    if (
-        isinstance(value, np.ndarray | list | tuple | range | str)
-        or is_pandas(value, "DataFrame")
-        or is_pandas(value, "Series")
-    ):
+    if isinstance(value, np.ndarray | list | tuple | range | str) or type(value).__module__.startswith("pandas"):
         return None
     import narwhals as nw
 

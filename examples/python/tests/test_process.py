@@ -23,7 +23,7 @@ def run(program):
 def test_import_use_and_exit_are_silent_and_need_no_extras():
     result = run(
         "import sys; assert ccc(['a', 'b', None, 'a'], [1, 2, 3, 1]) == 1\n"
-        "assert not {'pandas', 'matplotlib'} & set(sys.modules)"
+        "assert not {'pandas', 'matplotlib', 'scipy', 'polars', 'anndata'} & set(sys.modules)"
     )
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 

@@ -32,10 +32,10 @@ class Batches {
     const PairIndex back = pairs.at(range.last - 1);
     // Which partition wins a tie depends on which feature is x, so pairs with details keep their direction.
     const bool has_own_triangle = pairs.order.is_triangle && front.x != back.x;
-    model_.slots = {.order = pairs.order,
-                    .first = range.first,
-                    .last = range.last,
-                    .is_folded = has_own_triangle && out.details == nullptr};
+    model_.slots = Slots{.order = pairs.order,
+                         .first = range.first,
+                         .last = range.last,
+                         .is_folded = has_own_triangle && out.details == nullptr};
     // The last feature has no row of its own, and would be a batch of one column.
     const bool takes_last = has_own_triangle && back.x + 2 == y_.size();
     list(x_, {front.x, takes_last ? y_.size() : back.x + 1});

@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Whole Python calls on data shaped like users': as ratios on one CPU thread, or in seconds on a GPU.
+
+Each side counts its best of some rounds, which alternate so that a busy moment hits both alike.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+if "gpu" not in sys.argv:
+    os.environ.update(OMP_NUM_THREADS="1", OMP_PROC_BIND="false", OPENBLAS_NUM_THREADS="1")
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+import ccc_kokkos
+import workloads
+
+Work = Callable[[], object]
+Case = tuple[str, Callable[[], list[Work]]]  # its sides are made only if it is chosen
+
+tissue, counts, cells, proteins = map(cache, (workloads.tissue, workloads.counts, workloads.cells, workloads.proteins))
+FDR = {"fdr": 0.05}
+
+
+def top(data: Any, count: int = 1000, **options: Any) -> Work:
+    return partial(ccc_kokkos.pairs, data, top=count, **options)
+
+
+def corrcoef(data: Any) -> Work:
+    return partial(np.corrcoef, data.toarray().astype(np.float64) if sparse.issparse(data) else data)
+
+
+def beside(peer: Callable[[Any], Work], data: Callable[[], Any], **options: Any) -> Callable[[], list[Work]]:
+    return lambda: [top(data(), **options), peer(data())]
+
+
+def frame_corr(data: Any) -> Work:
+    return pd.DataFrame(data.T).corr
+
+
+def with_empty_sample() -> list[Work]:
+    values = tissue(1000, 200)
+    return [top(np.c_[values, np.full(len(values), np.nan)]), top(values)]
+
+
+def by_groups() -> list[Work]:
+    values, labels = tissue(4000, 755), np.arange(755) % 5
+    parts = [top(np.ascontiguousarray(values[:, labels == group])) for group in range(5)]
+    return [top(values, by=labels), lambda: [part() for part in parts]]
+
+
+def read(table: Path) -> Any:
+    return pd.read_csv(table, sep="\t", index_col=0).to_numpy()
+
+
+def cpu_cases(tables: list[Path]) -> Iterator[Case]:
+    uniform = cache(lambda: np.random.default_rng(0).random((4000, 1000)))
+    yield "cells(4000, 10_000) / corrcoef", beside(corrcoef, lambda: cells(4000, 10_000))
+    yield "proteins(1500, 300) / DataFrame.corr", beside(frame_corr, lambda: proteins(1500, 300))
+    yield "tissue(4000, 755) / corrcoef", beside(corrcoef, lambda: tissue(4000, 755))
+    yield "uniform 4000 x 1000 / corrcoef", lambda: [partial(ccc_kokkos.ccc, uniform()), corrcoef(uniform())]
+    yield "one empty sample / none", with_empty_sample
+    yield "ten times the cells / once", lambda: [top(cells(2000, 100_000)), top(cells(2000, 10_000))]
+    yield "five groups / their five jobs", by_groups
+    yield "FDR, cells(2000, 10_000) / corrcoef", beside(corrcoef, lambda: cells(2000, 10_000), **FDR)
+    yield "FDR, tissue(2000, 755) / corrcoef", beside(corrcoef, lambda: tissue(2000, 755), **FDR)
+    yield "FDR, counts(2000, 755) / corrcoef", beside(corrcoef, lambda: counts(2000, 755), **FDR)
+    yield "FDR, proteins(1500, 300) / DataFrame.corr", beside(frame_corr, lambda: proteins(1500, 300), **FDR)
+    yield "B = 2000 / B = 500", lambda: [top(tissue(1000, 755), permutations=count) for count in (2000, 500)]
+    for table in tables:
+        data, plain = cache(partial(read, table)), partial(top, count=100)
+        yield f"FDR, {table.name} / corrcoef", beside(corrcoef, data, **FDR)
+        yield f"upper bounds, {table.name} / none", beside(plain, data, count=100, max_pearson=0.2, max_spearman=0.2)
+        yield f"lower bound, {table.name} / none", beside(plain, data, count=100, min_pearson=0.8, max=0.1)
+
+
+def gpu_cases(tables: list[Path]) -> Iterator[Case]:
+    def cublas() -> list[Work]:
+        import cupy
+
+        return [lambda: cupy.corrcoef(cupy.asarray(tissue())).sum().item()]
+
+    def many_cells(copies: int) -> Any:
+        return sparse.hstack([cells()] * copies, format="csr")
+
+    yield "tissue()", lambda: [top(tissue())]
+    yield "tissue(), upper bounds", lambda: [top(tissue(), max_pearson=0.2, max_spearman=0.2)]
+    yield "tissue(), Pearson by cuBLAS", cublas
+    yield "proteins()", lambda: [top(proteins())]
+    yield "cells()", lambda: [top(cells())]
+    yield "cells(), 10 copies", lambda: [top(many_cells(10))]
+    yield "cells(), 100 copies", lambda: [top(many_cells(100))]
+    for name, data in {"proteins": proteins, "cells": cells, "tissue": tissue, "counts": counts}.items():
+        yield f"FDR, {name}()", partial(lambda data: [top(data(), **FDR)], data)
+    for table in tables:
+        yield f"FDR, {table.name}", partial(lambda table: [top(read(table), **FDR)], table)
+
+
+def best_seconds(sides: list[Work], rounds: int, patience: float) -> list[float]:
+    times: list[list[float]] = []
+    while len(times) < rounds and np.sum(times) < patience:
+        times.append([])
+        for side in sides:
+            start = time.perf_counter()
+            side()
+            times[-1].append(time.perf_counter() - start)
+    return list(np.min(times, axis=0))
+
+
+def print_memory() -> None:
+    """In a process of its own, whose peak owes nothing to making the data."""
+    program = """
+import re, sys, ccc_kokkos, pandas, scipy.sparse
+size = lambda name: 1024 * int(re.search(name + r":\\s+(\\d+)", open("/proc/self/status").read())[1])
+data = scipy.sparse.load_npz(sys.argv[1])
+open("/proc/self/clear_refs", "w").write("5")
+before = size("VmRSS")
+ccc_kokkos.pairs(data, top=1000)
+print(f"| memory beyond cells(2000, 200_000), of {data.nnz:,} nonzeros | {(size('VmHWM') - before) / 1e6:.0f} MB |")
+"""
+    with tempfile.NamedTemporaryFile(suffix=".npz") as file:
+        sparse.save_npz(file.name, workloads.cells(2000, 200_000), compressed=False)
+        subprocess.run([sys.executable, "-c", program, file.name], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("where", choices=["cpu", "gpu", "memory"])
+    parser.add_argument("--only", default="", metavar="REGEX", help="cases whose name has this")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--patience", type=float, default=30, metavar="SECONDS", help="after which a case gets no more")
+    parser.add_argument("--tables", type=Path, nargs="*", default=[], help="real TSV files with features in rows")
+    arguments = parser.parse_args()
+    if arguments.where == "memory":
+        return print_memory()
+    warnings.simplefilter("ignore")
+    print(ccc_kokkos.info())
+    for name, make_sides in (gpu_cases if arguments.where == "gpu" else cpu_cases)(arguments.tables):
+        if re.search(arguments.only, name):
+            first, *peer = best_seconds(make_sides(), arguments.rounds, arguments.patience)
+            print(f"| {name} | {first / peer[0]:.3g} |" if peer else f"| {name} | {first:.3g} s |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,4 @@
+library(testthat)
+library(ccckokkos)
+
+test_check("ccckokkos")

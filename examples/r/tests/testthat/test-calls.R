@@ -1,0 +1,72 @@
+test_that("ccc is called as cor is", {
+  x <- 0:99
+  expect_equal(ccc(x, (x - 49.5)^2), 16 / 27)
+  square <- ccc(iris)
+  expect_identical(dimnames(square), list(names(iris), names(iris)))
+  expect_identical(square[1:2, 3:5], ccc(iris[1:2], iris[3:5]))
+  expect_identical(square[3, 5], ccc(iris$Petal.Length, as.character(iris$Species)))
+  expect_identical(ccc(c(x, NA), c(x > 49, TRUE)), 1)
+  expect_identical(ccc(x, rep(1, 100)), NA_real_)
+  expect_identical(ccc_pairs(cbind(x, x), k = I(5))$k_x, 5L)
+})
+
+test_that("set.seed decides the p-values", {
+  p_value <- function(seed) {
+    set.seed(seed)
+    ccc_test(mtcars$drat, mtcars$qsec, permutations = 9999)$p.value
+  }
+  expect_identical(p_value(1), p_value(1))
+  expect_false(p_value(1) == p_value(2))
+  expect_message(test <- ccc_test(1:100, 1:100, max_permutations = 999), "floor")
+  expect_s3_class(test, "htest")
+  expect_identical(c(test$estimate, test$parameter, test$p.value), c(ccc = 1, n = 100, draws = 999, 0.001))
+})
+
+test_that("sparse matrices and experiments give what dense ones do", {
+  set.seed(1)
+  counts <- matrix(rpois(600, 0.7), 10, dimnames = list(letters[1:10], paste0("c", 1:60)))
+  cells <- data.frame(batch = c("u", "v"), age = runif(60), row.names = colnames(counts))
+  sparse <- Matrix::Matrix(counts, sparse = TRUE)
+  expect_identical(ccc_pairs(sparse, features = "rows", top = 9), ccc_pairs(t(counts), top = 9))
+  expect_identical(ccc(Matrix::t(sparse)), ccc(t(counts)))
+  experiment <- SummarizedExperiment::SummarizedExperiment(sparse, colData = cells)
+  expect_identical(
+    ccc_pairs(experiment, against = "age", by = "batch"),
+    ccc_pairs(t(counts), cells[60:1, "age", drop = FALSE], by = cells$batch)
+  )
+  expect_identical(ccc_pairs(experiment, where = list(batch = "u")), ccc_pairs(t(counts[, cells$batch == "u"])))
+  expect_identical(nrow(ccc_pairs(experiment, against_features = c("c", "a"), skip_self = TRUE)), 18L)
+})
+
+test_that("bad input is an error that names its cause", {
+  expect_error(ccc(1:5, 1:6), "x has 5 objects")
+  expect_error(ccc(1:2, 1:2), "too few objects")
+  expect_error(ccc(1:5, complex(5)), "no vector of numbers or categories")
+  expect_error(ccc_pairs(iris, top = 0.5), "top must be one whole number")
+  expect_error(ccc_pairs(iris, by = "Genus"), "by names 'Genus'")
+  expect_error(ccc_pairs(iris, by = "Species", combine = "min", fdr = 0.1), "mean alone")
+  expect_error(ccc_pairs(airquality, missing = "error"), "missing value")
+  broken <- Matrix::sparseMatrix(1:5, 1:5, x = 1)
+  broken@i[5] <- 9L
+  expect_error(ccc(broken), "invalid")
+})
+
+test_that("an interrupt stops a long call, and the next one works", {
+  interrupt <- function(fraction) tools::pskill(Sys.getpid(), tools::SIGINT)
+  outcome <- tryCatch(
+    ccc_pairs(cbind(1:20000, 1:20000), permutations = 1e9, progress = interrupt),
+    interrupt = function(condition) "interrupted"
+  )
+  expect_identical(outcome, "interrupted")
+  expect_error(ccc(iris, progress = function(fraction) stop("enough")), "enough")
+  expect_identical(ccc(1:9, 1:9), 1)
+})
+
+test_that("forked workers compute, and report errors", {
+  expected <- ccc(mtcars)
+  work <- function(i) if (i == 1) ccc(mtcars) else tryCatch(ccc(1:2, 1:2), error = conditionMessage)
+  results <- parallel::mclapply(1:2, work, mc.cores = 2)
+  expect_identical(results[[1]], expected)
+  expect_match(results[[2]], "too few objects")
+  expect_identical(ccc(mtcars), expected)
+})

@@ -1,0 +1,44 @@
+# These need a checkout, which CCC_SOURCE_DIR names, and the command, which CCC names.
+skip_if(Sys.getenv("CCC_SOURCE_DIR") == "" || Sys.getenv("CCC") == "", "there is no checkout")
+
+in_checkout <- function(path) file.path(Sys.getenv("CCC_SOURCE_DIR"), path)
+
+# R's own reader can miss a decimal's nearest double by a bit, so Python turns each into hexadecimal first.
+read_exactly <- function(lines) {
+  table <- read.delim(text = lines, check.names = FALSE, colClasses = "character")
+  program <- "import sys; [print(float(cell.replace('NA', 'nan')).hex().replace('nan', 'NA')) for cell in sys.stdin]"
+  for (name in names(table)[-(1:2)]) {
+    cells <- system2("python3", c("-c", shQuote(program)), input = paste(table[[name]]), stdout = TRUE)
+    table[[name]] <- type.convert(cells, as.is = TRUE, numerals = "allow.loss")
+  }
+  table
+}
+
+genes_file <- in_checkout("examples/data/all_top400.tsv")
+samples_file <- in_checkout("examples/data/all_samples.tsv")
+genes <- as.matrix(read.delim(genes_file, row.names = 1, check.names = FALSE))
+samples <- read.delim(samples_file, colClasses = c(sample = "character"), check.names = FALSE)
+samples <- data.frame(samples[-1], row.names = samples$sample, check.names = FALSE)
+
+test_that("coefficients are the reference's", {
+  expected <- read_exactly(readLines(in_checkout("test/data/expected_all_top400.tsv")))
+  expect_identical(ccc(t(genes))[cbind(expected$x, expected$y)], expected$ccc)
+  expected <- read_exactly(readLines(in_checkout("test/data/expected_all_top400_against_samples.tsv")))
+  expect_identical(ccc(t(genes), samples)[cbind(expected$x, expected$y)], expected$ccc)
+})
+
+test_that("tables are the command's", {
+  compare <- function(flags, ...) {
+    printed <- system2(Sys.getenv("CCC"), c("pairs", genes_file, flags), stdout = TRUE, stderr = FALSE)
+    ours <- suppressMessages(suppressWarnings(ccc_pairs(genes, features = "rows", ...)))
+    expect_gt(nrow(ours), 10)
+    expect_equal(ours, read_exactly(printed), tolerance = 0)
+  }
+  compare("--neighbors 1 --ranks --with spearman", neighbors = 1, ranks = TRUE, correlations = "spearman")
+  compare("--max-pearson 0.2 --top 50", max_pearson = 0.2, top = 50)
+  compare(c("--against", samples_file, "--fdr 0.05 --seed 3"), against = samples, fdr = 0.05, seed = 3)
+  compare(
+    c("--annotations", samples_file, "--by sex,age --bins 2 --top 20 --permutations 99"),
+    annotations = samples, by = c("sex", "age"), bins = 2, top = 20, permutations = 99, seed = 0
+  )
+})
