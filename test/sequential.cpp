@@ -136,7 +136,8 @@ TEST_ON_SPACES("no budget and no split into parts changes a sequential selection
       const ccc::Selected whole = ccc::select(Exec{}, pairs, selection);
       const auto run = [&](const ccc::Policy& policy) { return ccc::select(Exec{}, pairs, selection, policy); };
       const std::size_t least = tightest_policy<Exec>(run).memory_budget;
-      for (const std::size_t more : {20'000, 300'000})
+      // In the least room, a GPU spends minutes on launches of one draw each.
+      for (const std::size_t more : {ccc::detail::on_host<Exec> ? 20'000 : 2'000'000, 300'000})
         check_same_selection(run({.memory_budget = least + more}), whole);
       for (const int count : {2, 5}) check_same_selection(select_in_step<Exec>(pairs, selection, count), whole);
 

@@ -231,7 +231,12 @@ void check_against_oracle(const Columns& columns, const std::vector<int>& k_list
   const auto pairs = ccc::all_pairs(features_of<Exec>(columns, k_list));
   for (const ccc::Policy& policy : every_policy<Exec>(fits_local)) {
     INFO(describe(policy), ", ", columns.front().values.size(), " objects, ", k_list.size(), " listed k");
-    check_results(compute<Exec>(pairs, policy), expected);
+    Computed computed = compute<Exec>(pairs, policy);
+    check_results(computed, expected);
+    // Without details, paths may take pairs either way round, and need not find the winning k.
+    std::fill(computed.values.begin(), computed.values.end(), -7);
+    ccc::coefficients(Exec{}, pairs, view_of(computed.values), policy);
+    check_results(computed, expected);
   }
 }
 

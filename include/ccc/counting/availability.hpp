@@ -4,6 +4,8 @@
 #include <ccc/counting/cuda/tensor_pairs.hpp>
 #include <ccc/counting/simd/instruction_sets.hpp>
 
+#include <atomic>
+
 namespace ccc::detail {
 
 template <class Exec>
@@ -13,10 +15,20 @@ bool has_path(const Exec& exec, Counting counting) {
   return on_host<Exec> && simd::runs_here(counting);
 }
 
-/// Hopper is where tensor cores were measured to win. Later chips emulate one-bit products.
+enum class TensorCores { untried, faster, slower };
+
+/// They were measured to win on Hopper. On any other card a long job times them, once in a process.
+template <class Exec>
+std::atomic<TensorCores>& tensor_verdict(const Exec& exec) {
+  static std::atomic<TensorCores> verdict = !has_path(exec, Counting::tensor) ? TensorCores::slower
+                                            : tensor::is_on_hopper(exec)      ? TensorCores::faster
+                                                                              : TensorCores::untried;
+  return verdict;
+}
+
 template <class Exec>
 bool is_taken_unasked(const Exec& exec, Counting counting) {
-  return counting == Counting::tensor ? tensor::capability(exec) == 90 : has_path(exec, counting);
+  return counting == Counting::tensor ? tensor_verdict(exec) == TensorCores::faster : has_path(exec, counting);
 }
 
 }  // namespace ccc::detail

@@ -10,6 +10,7 @@
 #include <ccc/counting/portable/general_pairs.hpp>
 #include <ccc/counting/simd/gaps_path.hpp>
 #include <ccc/counting/simd/path.hpp>
+#include <ccc/counting/trial.hpp>
 #include <ccc/counting/workbench.hpp>
 #include <ccc/runtime/compiled.hpp>
 
@@ -69,7 +70,8 @@ auto all_paths() {
                             SimdPath<Exec, Counting::simd128>, SimdGapsPath<Exec, Counting::avx512>,
                             SimdGapsPath<Exec, Counting::avx2>, SimdGapsPath<Exec, Counting::simd128>>();
   } else if constexpr (tensor::is_compiled_for<Exec>) {
-    return PortablePathsAnd<Exec, TensorPath<Exec>, MaskPath<Exec, tensor::MaskProduct>>();
+    return PortablePathsAnd<Exec, TensorPath<Exec, tensor::Taker::warps>, TensorPath<Exec, tensor::Taker::warp_groups>,
+                            MaskPath<Exec, tensor::MaskProduct>>();
   } else {
     return PortablePathsAnd<Exec>();
   }
@@ -83,6 +85,7 @@ std::int64_t most_workspace(const Exec& exec, const PairTraits& traits, std::int
 
 template <class Exec>
 void count_on_any_path(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
+  if constexpr (tensor::is_compiled_for<Exec>) try_tensor_cores(bench, batch, traits, decltype(all_paths<Exec>())::run);
   decltype(all_paths<Exec>())::run(bench, batch, traits);
 }
 CCC_COMPILED(count_on_any_path);

@@ -70,4 +70,15 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_fixed_cluster(const Visit& visit) {
   visit_fixed_clusters(visit, std::make_integer_sequence<int, fixed_clusters_before(MaxK + 1)>{});
 }
 
+template <class Visit, int... Index>
+KOKKOS_FORCEINLINE_FUNCTION void visit_indices(const Visit& visit, std::integer_sequence<int, Index...>) {
+  (visit(Index), ...);
+}
+
+/// A loop whose indices are constants on every compiler, so that arrays stay in registers.
+template <int Count, class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void unrolled(const Visit& visit) {
+  visit_indices(visit, std::make_integer_sequence<int, Count>{});
+}
+
 }  // namespace ccc::detail

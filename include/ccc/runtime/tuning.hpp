@@ -45,7 +45,7 @@ inline constexpr Tuning device_tuning{
 };
 
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
-inline constexpr std::int64_t block_row_multiple = 16;    // a tile of the tensor path
+inline constexpr std::int64_t block_row_multiple = 32;    // a tile of the tensor path
 inline constexpr std::int64_t selection_candidates = 1 << 18;
 inline constexpr std::size_t null_cache_bytes = 4096 * mebibyte;
 inline constexpr std::int64_t most_shared_gaps = 32;      // rarer ones hold too few of the pairs to matter
@@ -64,7 +64,13 @@ inline constexpr int simd_fixed_clusters = 40;         // from so many of 54, co
 inline constexpr std::int64_t local_gap_words = 1400;  // four workers' scratch stays under 48 KB
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache
 inline constexpr std::int64_t tensor_column_tiles = 4096;
-inline constexpr double tensor_tiles_to_fill = 4000;  // of a square panel, half are wanted
+inline constexpr int tensor_groups = 3;  // in a block: as many as the registers hold
+inline constexpr std::int32_t tensor_block_rows = 1024;
+inline constexpr double tensor_group_gain = 0.55;
+inline constexpr std::int32_t trial_rows = 256;  // of the tile on which an unknown card's paths are timed
+inline constexpr std::int32_t trial_columns = 2048;
+inline constexpr std::int64_t least_tried_pairs = 1 << 22;  // in the batch
+inline constexpr double tensor_tiles_to_fill = 4000;        // of a square panel, half are wanted
 inline constexpr double nanoseconds_between_polls = 2e8;
 inline constexpr std::int64_t steps_between_polls = 1 << 16;  // of a few nanoseconds each
 inline constexpr double device_speed_in_host_threads = 300;   // on the low side, so that polls come early
@@ -88,8 +94,8 @@ inline constexpr PairCosts host_table_costs{.pair = 50, .object = 0.6, .entry = 
 inline constexpr PairCosts avx512_costs{.pair = 3, .object = 0.002, .entry = 0.015, .term = 0.02};
 inline constexpr PairCosts avx512_gap_costs{.pair = 200, .object = 1};
 inline constexpr PairCosts host_mask_costs{.pair = 30, .object = 0.03, .entry = 1, .term = 1.2};
-inline constexpr PairCosts device_mask_costs{.pair = 0.03, .object = 1e-5, .entry = 0.002, .term = 0.001};
-inline constexpr PairCosts tensor_mask_costs{.pair = 0.03, .object = 6e-7, .entry = 0.002, .term = 0.001};
+inline constexpr PairCosts device_mask_costs{.pair = 0.1, .object = 1e-5, .entry = 0.004, .term = 0.003};
+inline constexpr PairCosts tensor_mask_costs{.pair = 0.1, .object = 6e-7, .entry = 0.004, .term = 0.003};
 inline constexpr PairCosts null_costs{.pair = 4, .object = 0.7, .entry = 0.05, .term = 0.03};  // of one draw
 inline constexpr double correlating_nanoseconds = 10;                                          // for each object
 inline constexpr double testing_nanoseconds = 30;  // for each pair, beside its null
@@ -102,6 +108,7 @@ inline constexpr std::int64_t host_band_entries = 1 << 15;        // their table
 inline constexpr std::int64_t host_band_entries_per_object = 16;  // or filling it would cost more than summing it
 inline constexpr std::int64_t device_band_entries = 1 << 17;
 inline constexpr std::int64_t device_band_entries_per_object = 128;
+inline constexpr std::int32_t few_drawn_spans = 4;  // with more, constant cuts beat skipping the empty ones
 inline constexpr std::int32_t device_row_run = 64;
 inline constexpr std::int64_t host_growing_shuffles = 256;  // for each thread
 inline constexpr std::int64_t host_band_nulls = 4096;

@@ -9,6 +9,10 @@ namespace ccc::detail::tensor {
 
 enum class Side { rows, columns };
 
+/// Warps take their masks as `Panel` says. Warp groups take both sides in tiles of 8 features, each by partition, twin,
+/// step and lane, with the words of a twin's two clusters in turn.
+enum class Taker { warps, warp_groups };
+
 #ifdef KOKKOS_ENABLE_CUDA
 
 /// The features on one side of a panel, and where their masks go.
@@ -20,7 +24,8 @@ struct Operand {
   std::int32_t first;
   std::int32_t steps;
   std::uint64_t masked;
-  bool is_rows;
+  bool is_rows;  ///< Of warps.
+  bool is_for_groups;
 
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t tile_features() const { return is_rows ? tile_rows : tile_columns; }
 
@@ -38,6 +43,7 @@ struct Operand {
       if (k > max_k || (masked & Partitions::bit(k)) == 0) continue;
       visit(partition, [&](std::int32_t cluster) {
         const std::int32_t twin = cluster / 2;
+        if (is_for_groups) return start + (twin * steps + step) * warp_lanes;
         return start + (is_rows ? (twin * steps + step) * 2 + cluster % 2 : step * twins_of(k) + twin) * warp_lanes;
       });
       start += (is_rows ? 2 : 1) * twins_of(k) * steps * warp_lanes;
@@ -95,6 +101,8 @@ struct MasksFromCells {
         if (operand.is_rows) {
           fragment_of(cluster)[lane] = {{mask(0, 0), mask(1, 0), mask(2, 0), mask(3, 0)}};
           fragment_of(cluster + 1)[lane] = {{mask(0, 1), mask(1, 1), mask(2, 1), mask(3, 1)}};
+        } else if (operand.is_for_groups) {
+          fragment_of(cluster)[lane] = {{mask(0, 0), mask(0, 1), mask(2, 0), mask(2, 1)}};
         } else {
           fragment_of(cluster)[lane] = {{mask(0, 0), mask(2, 0), mask(0, 1), mask(2, 1)}};
         }
@@ -127,17 +135,19 @@ struct MasksFromOrder {
 };
 
 template <class Exec>
-void pack(const Exec& exec, const PairBatch& batch, const Panel& panel, Side side) {
+void pack(const Exec& exec, const PairBatch& batch, const Panel& panel, Side side, Taker taker) {
   const bool is_rows = side == Side::rows;
+  const bool has_row_tiles = is_rows && taker == Taker::warps;
   const Operand operand{.table = is_rows ? batch.x : batch.y,
                         .list = is_rows ? batch.rows : batch.columns,
                         .bits = is_rows ? panel.x_bits : panel.y_bits,
-                        .tile_fragments = is_rows ? panel.x_tile_fragments() : panel.y_tile_fragments(),
+                        .tile_fragments = has_row_tiles ? panel.x_tile_fragments() : panel.y_tile_fragments(),
                         .first = is_rows ? panel.first_row : panel.first_column,
                         .steps = panel.steps,
                         .masked = panel.partitions.masked,
-                        .is_rows = is_rows};
-  const std::int64_t tiles = side == Side::rows ? panel.row_tiles : panel.column_tiles;
+                        .is_rows = has_row_tiles,
+                        .is_for_groups = taker == Taker::warp_groups};
+  const std::int64_t tiles = is_rows ? panel.row_tiles * tile_rows / operand.tile_features() : panel.column_tiles;
   constexpr const char* label = "ccc::coefficients::pack_bits";
   if (batch.x.grid.cells <= CellWords::max_cells) {
     launch(label, exec, tiles * panel.steps * warp_lanes, MasksFromCells{operand});
@@ -150,7 +160,7 @@ void pack(const Exec& exec, const PairBatch& batch, const Panel& panel, Side sid
 #else
 
 template <class Exec>
-void pack(const Exec&, const PairBatch&, const Panel&, Side);
+void pack(const Exec&, const PairBatch&, const Panel&, Side, Taker);
 
 #endif
 

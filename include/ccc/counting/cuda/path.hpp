@@ -1,12 +1,13 @@
 // The tensor-core path: panels of cluster masks, multiplied and squared in one kernel.
 #pragma once
 
-#include <ccc/counting/cuda/tensor_pairs.hpp>
+#include <ccc/counting/cuda/group_pairs.hpp>
 #include <ccc/counting/path.hpp>
+#include <ccc/math/fixed_grid.hpp>
 
 namespace ccc::detail {
 
-template <class Exec>
+template <class Exec, tensor::Taker Taker>
 class TensorPath {
  public:
   static constexpr Counting counting = Counting::tensor;
@@ -18,8 +19,13 @@ class TensorPath {
         panel_(tensor::largest_panel(traits.x.size, traits.y.size, traits.objects, traits.k, most_bytes)) {}
 
   [[nodiscard]] bool applies() const {
-    return traits_.is_regular() && !traits_.has_sparse() && !traits_.is_listed && panel_.row_tiles > 0 &&
-           panel_.column_tiles > 0;
+    if (!traits_.is_regular() || traits_.has_sparse() || traits_.is_listed || panel_.row_tiles == 0 ||
+        panel_.column_tiles == 0)
+      return false;
+    const bool suits_groups = panel_.partitions.listed == tensor::default_list &&
+                              panel_.steps <= tensor::most_group_steps && traits_.grid->cells() == fixed_cells &&
+                              tensor::has_group_products(exec_);
+    return suits_groups == is_for_groups;
   }
 
   /// A small panel leaves most of the device idle.
@@ -29,8 +35,9 @@ class TensorPath {
     const double busy =
         twins * twins * (tensor_twin_nanoseconds + tensor_step_nanoseconds * steps * (1 + steps / tensor_cached_steps));
     const auto tiles = static_cast<double>(all_row_tiles() * all_column_tiles());
-    return busy * std::max(1.0, tensor_tiles_to_fill / panel_.row_tiles / panel_.column_tiles) * tiles *
-           tensor::tile_rows * tensor::tile_columns;
+    return (is_for_groups ? tensor_group_gain : 1) * busy *
+           std::max(1.0, tensor_tiles_to_fill / panel_.row_tiles / panel_.column_tiles) * tiles * tensor::tile_rows *
+           tensor::tile_columns;
   }
 
   [[nodiscard]] std::int64_t workspace_bytes() const { return panel_.bytes(); }
@@ -42,20 +49,26 @@ class TensorPath {
     for (std::int64_t row_tile = 0; row_tile < all_row_tiles(); row_tile += panel_.row_tiles) {
       panel.first_row = static_cast<std::int32_t>(row_tile * tensor::tile_rows);
       panel.row_tiles = static_cast<std::int32_t>(std::min<std::int64_t>(panel_.row_tiles, all_row_tiles() - row_tile));
-      tensor::pack(exec_, batch, panel, tensor::Side::rows);
+      tensor::pack(exec_, batch, panel, tensor::Side::rows, Taker);
       for (std::int64_t column_tile = 0; column_tile < all_column_tiles(); column_tile += panel_.column_tiles) {
         if (progress.is_watched() && row_tile + column_tile > 0) exec_.fence();
         progress.poll(row_tile, all_row_tiles());
         panel.first_column = static_cast<std::int32_t>(column_tile * tensor::tile_columns);
         panel.column_tiles =
             static_cast<std::int32_t>(std::min<std::int64_t>(panel_.column_tiles, all_column_tiles() - column_tile));
-        tensor::pack(exec_, batch, panel, tensor::Side::columns);
-        tensor::multiply(exec_, batch, panel);
+        tensor::pack(exec_, batch, panel, tensor::Side::columns, Taker);
+        if constexpr (is_for_groups) {
+          tensor::multiply_in_groups(exec_, batch, panel);
+        } else {
+          tensor::multiply(exec_, batch, panel);
+        }
       }
     }
   }
 
  private:
+  static constexpr bool is_for_groups = Taker == tensor::Taker::warp_groups;
+
   [[nodiscard]] std::int64_t all_row_tiles() const { return divide_up(traits_.x.size, tensor::tile_rows); }
   [[nodiscard]] std::int64_t all_column_tiles() const { return divide_up(traits_.y.size, tensor::tile_columns); }
 

@@ -59,9 +59,13 @@ struct Block {
 };
 
 /// Sums of squared table entries for two partitions and their halves. Halving adds the products within each block.
-class Squares {
+template <int Pairs>
+class SquaresOf {
+  using Counts = std::uint32_t[Pairs];
+
  public:
-  __device__ void add(const Block& block, bool x_is_halved, bool y_is_halved, bool y_has_odd = true) {
+  template <class Entries>
+  __device__ void add(const Entries& block, bool x_is_halved, bool y_is_halved, bool y_has_odd = true) {
     const auto& [a, b, c, d] = block;
     add_products(entries_, a, a);
     add_products(entries_, c, c);
@@ -87,7 +91,7 @@ class Squares {
   /// In assembly, or the compiler regroups the sum and spends additions on that.
   __device__ static void add_products(Counts& sums, const Counts& left, const Counts& right) {
 #pragma unroll
-    for (int i = 0; i < lane_pairs; ++i) {
+    for (int i = 0; i < Pairs; ++i) {
       asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(sums[i]) : "r"(left[i]), "r"(right[i]));
     }
   }
@@ -97,6 +101,8 @@ class Squares {
   Counts rows_{};
   Counts diagonals_{};
 };
+
+using Squares = SquaresOf<lane_pairs>;
 
 }  // namespace ccc::detail::tensor
 

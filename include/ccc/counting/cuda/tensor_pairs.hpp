@@ -63,6 +63,15 @@ int capability(const Exec& exec) {
   }
 }
 
+template <class Exec>
+bool is_on_hopper(const Exec& exec) {
+  if constexpr (is_compiled_for<Exec>) {
+    return exec.cuda_device_prop().major == 9;
+  } else {
+    return false;
+  }
+}
+
 #else
 
 template <class Exec>
@@ -74,6 +83,11 @@ void multiply(const Exec&, const PairBatch&, const Panel&);
 template <class Exec>
 int capability(const Exec&) {
   return 0;
+}
+
+template <class Exec>
+bool is_on_hopper(const Exec&) {
+  return false;
 }
 
 #endif

@@ -1,26 +1,13 @@
 // The pairs of one warp's tile: where their masks lie, their best ARI so far, and where that goes.
 #pragma once
 
+#include <ccc/counting/cuda/best_ari.hpp>
 #include <ccc/counting/cuda/squares.hpp>
 #include <ccc/counting/pair_batch.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
 
 namespace ccc::detail::tensor {
-
-/// fraction.value(), to the bit. Whole numbers need none of the division's range checks, whose branch
-/// would keep a lane's quotients from overlapping.
-__device__ inline double quotient(const AriFraction& fraction) {
-  const auto [numerator, denominator] = fraction;
-  double inverse = 0;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(denominator));
-  inverse = __hiloint2double(__double2hiint(inverse), 1);
-  const double error = fma(-denominator, inverse, 1.0);
-  inverse = fma(inverse, fma(error, error, error), inverse);
-  inverse = fma(inverse, fma(-denominator, inverse, 1.0), inverse);
-  const double estimate = numerator * inverse;
-  return fma(inverse, fma(-denominator, estimate, numerator), estimate);
-}
 
 class WarpTile {
  public:
@@ -55,7 +42,7 @@ class WarpTile {
 #pragma unroll
     for (int pair = 0; pair < lane_pairs; ++pair) {
       const auto in_both = static_cast<double>((squares.of(pair, x_half, y_half) - objects) / 2);
-      best_[pair].offer(quotient(ari_fraction(all, in_both, in_x[pair / 2], in_y[pair % 2])), k_x * 256 + k_y);
+      best_[pair].offer(ari_fraction(all, in_both, in_x[pair / 2], in_y[pair % 2]), k_x, k_y);
     }
   }
 
@@ -63,25 +50,11 @@ class WarpTile {
 #pragma unroll
     for (int pair = 0; pair < lane_pairs; ++pair) {
       const std::int64_t place = slot(pair);
-      const Best& best = best_[pair];
-      if (place != unwanted)
-        batch_.out.store(place, best.value, {.objects = batch_.present, .k_x = best.k / 256, .k_y = best.k % 256});
+      if (place != unwanted) batch_.out.store(place, best_[pair].value(), best_[pair].details(batch_.present));
     }
   }
 
  private:
-  /// Of equal values the least k_x * 256 + k_y wins, in whatever order they come.
-  struct Best {
-    double value = below_every_ari;
-    std::int32_t k = 0;
-
-    __device__ void offer(double other, std::int32_t other_k) {
-      const bool wins = (other > value) | ((other == value) & (other_k < k));
-      value = wins ? other : value;
-      k = wins ? other_k : k;
-    }
-  };
-
   __device__ static std::int32_t lane() { return static_cast<std::int32_t>(threadIdx.x); }
   __device__ std::int32_t row(int pair) const {
     return panel_.first_row + row_tile_ * tile_rows + lane() / 4 + pair / 2 * 8;
@@ -101,7 +74,7 @@ class WarpTile {
   std::int32_t column_tile_;
   const std::int64_t* x_together_[2];
   const std::int64_t* y_together_[2];
-  Best best_[lane_pairs];
+  BestAri best_[lane_pairs];
 };
 
 }  // namespace ccc::detail::tensor

@@ -160,6 +160,10 @@ class NullBatch {
             .grid = grid_};
   }
 
+  [[nodiscard]] bool is_on_fixed_grid() const {
+    return most_cells <= fixed_cells && (grid_.partitions == 0 || grid_.k(grid_.partitions - 1) <= FixedScratch::max_k);
+  }
+
   std::vector<Null> nulls;
   std::vector<PatternRecord> records;
   std::vector<std::int32_t> words;

@@ -1,7 +1,7 @@
 // Draws nulls in portable Kokkos, under either scratch policy.
 #pragma once
 
-#include <ccc/counting/portable/by_outlines.hpp>
+#include <ccc/significance/draws/fixed_grid.hpp>
 #include <ccc/significance/draws/walking.hpp>
 
 namespace ccc::detail {
@@ -13,6 +13,7 @@ struct DrawTables {
   Band band;
   std::int32_t* counts;
   std::int32_t* column_of;  ///< By position: the last column whose cut is not past it.
+  std::int32_t* row_of;     ///< Likewise.
   std::int64_t draws;
 
   /// Items run through the lanes, then through `count` of something, and then through the further draws.
@@ -33,15 +34,14 @@ struct DrawTables {
   }
 };
 
-struct MapColumns {
+struct MapCuts {
   const std::int32_t* cuts;
-  std::int32_t columns;
-  std::int32_t* column_of;
+  std::int32_t count;
+  std::int32_t* cut_of;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    for (std::int64_t position = first; position < last; ++position) {
-      column_of[position] = first_where(0, columns, [&](std::int32_t column) { return cuts[column] > position; }) - 1;
-    }
+    for (std::int64_t position = first; position < last; ++position)
+      cut_of[position] = first_where(0, count, [&](std::int32_t cut) { return cuts[cut] > position; }) - 1;
   }
 };
 
@@ -109,10 +109,21 @@ struct DrawFromTables {
     const OutlinedFeature x{.outline = nulls.outline(null.shuffled), .together = nulls.together_of(null.shuffled)};
     const OutlinedFeature y{.outline = nulls.outline(null.fixed), .together = nulls.together_of(null.fixed)};
     const auto row_of = [&](std::int32_t boundary) {
-      const std::int32_t cut = nulls.starts(null.shuffled)[x.outline.cut_at(boundary)];
-      return first_where(0, band.rows, [&](std::int32_t row) { return nulls.row_cuts(band)[row] >= cut; }) *
-             band.columns * Lanes;
+      return tables.row_of[nulls.starts(null.shuffled)[x.outline.cut_at(boundary)]] * band.columns * Lanes;
     };
+    double& value = out.values[index * out.stride + own.draw];
+    if constexpr (has_fixed_grid<ScratchPolicy>) {
+      using Draw = FixedGridDraw<ScratchPolicy::max_k>;
+      if (y.outline.spans() > few_drawn_spans && !nulls.records[null.fixed].is_categorical &&
+          band.objects <= Draw::max_objects) {
+        const Draw draw(y, nulls.grid, band.objects, [&, starts = nulls.starts(null.fixed)](std::int32_t cut) {
+          return tables.column_of[starts[cut]] * Lanes;
+        });
+        value = draw.best(x, out.floors == nullptr ? 0 : out.floors[index],
+                          [&](std::int32_t boundary) { return own.table + row_of(boundary); });
+        return;
+      }
+    }
     const auto column_of = [&](std::int32_t boundary) {
       return tables.column_of[nulls.starts(null.fixed)[y.outline.cut_at(boundary)]] * Lanes;
     };
@@ -130,7 +141,7 @@ struct DrawFromTables {
         return [&column_of, row = own.table + row_of(i)](std::int32_t j) { return row[column_of(j)]; };
       });
     }
-    out.values[index * out.stride + own.draw] = larger(0.0, best.value);
+    value = larger(0.0, best.value);
   }
 };
 
@@ -139,7 +150,7 @@ inline constexpr int draw_lanes = on_host<Exec> ? 1 : lanes_per_worker;
 
 template <class Exec>
 BandLimits portable_band_limits(const DrawBench<Exec>& bench, std::int32_t objects) {
-  const std::int64_t entries = (bench.plan.table_bytes / 4 - objects - 1) / draw_lanes<Exec>;
+  const std::int64_t entries = (bench.plan.table_bytes / 4 - 2 * (objects + 1)) / draw_lanes<Exec>;
   if (!on_host<Exec>)
     return {.entries = entries,
             .wanted_entries = device_band_entries,
@@ -156,15 +167,18 @@ void draw_from_tables(DrawBench<Exec>& bench, const DrawTask& task, const Band& 
       std::min(divide_up(task.draws, lanes),
                std::min(portable_band_limits(bench, band.objects).entries, room) / band.entries()) *
       lanes;
-  auto* counts =
-      reinterpret_cast<std::int32_t*>(bench.workspace(exec, 4 * (most_draws * band.entries() + band.objects + 1)));
+  auto* counts = reinterpret_cast<std::int32_t*>(
+      bench.workspace(exec, 4 * (most_draws * band.entries() + 2 * (band.objects + 1))));
   DrawTables<lanes> tables{.nulls = task.table,
                            .band = band,
                            .counts = counts,
                            .column_of = counts + most_draws * band.entries(),
+                           .row_of = counts + most_draws * band.entries() + band.objects + 1,
                            .draws = 0};
-  launch_runs("ccc::nulls::columns", exec, 0, band.objects + 1,
-              MapColumns{.cuts = task.table.column_cuts(band), .columns = band.columns, .column_of = tables.column_of});
+  launch_runs("ccc::nulls::cuts", exec, 0, band.objects + 1,
+              MapCuts{.cuts = task.table.column_cuts(band), .count = band.columns, .cut_of = tables.column_of});
+  launch_runs("ccc::nulls::cuts", exec, 0, band.objects + 1,
+              MapCuts{.cuts = task.table.row_cuts(band), .count = band.rows, .cut_of = tables.row_of});
   const std::string label = kernel_label<ScratchPolicy>("ccc::nulls");
   // Each run of a row reads all the row's objects.
   const std::int32_t run_length = on_host<Exec> ? band.columns : std::max(device_row_run, band.objects / band.rows);
