@@ -11,6 +11,7 @@ ccc_require_cli11()
 ccc_require_fast_float()
 ccc_require_zlib()
 find_package(Iconv REQUIRED)
+find_package(Threads REQUIRED)
 option(CCC_WITH_MPI "Split work over MPI ranks, if MPI is installed" ON)
 if(CCC_WITH_MPI)
   find_package(MPI QUIET COMPONENTS C)
@@ -22,10 +23,11 @@ endif()
 
 add_library(ccc_reader STATIC input/bytes.cpp input/cells.cpp input/delimited.cpp input/known_names.cpp input/layout.cpp
                               input/matrix_market.cpp input/npy.cpp input/object_list.cpp input/pair_list.cpp
-                              input/plain_row.cpp input/reading.cpp input/records.cpp input/sheet.cpp input/source.cpp
-                              input/table.cpp input/table_maker.cpp)
+                              input/plain_row.cpp input/read_ahead.cpp input/reading.cpp input/records.cpp input/sheet.cpp
+                              input/source.cpp input/table.cpp input/table_maker.cpp)
 target_include_directories(ccc_reader PUBLIC .)
-target_link_libraries(ccc_reader PUBLIC ccc_engine_types FastFloat::fast_float ZLIB::ZLIB PRIVATE Iconv::Iconv)
+target_link_libraries(ccc_reader PUBLIC ccc_engine_types FastFloat::fast_float ZLIB::ZLIB Threads::Threads
+                                 PRIVATE Iconv::Iconv)
 
 add_executable(ccc_cli main.cpp annotations.cpp arguments.cpp cluster.cpp commands.cpp inputs.cpp join.cpp
                        matrix_command.cpp pairs_command.cpp run.cpp tables.cpp output/file.cpp output/format.cpp

@@ -2,7 +2,10 @@
 
 #include "messages.hpp"
 
+#include <sched.h>
+
 #include <cstdlib>
+#include <thread>
 
 namespace cli {
 namespace {
@@ -17,6 +20,14 @@ int launched_ranks() {
 }
 
 }  // namespace
+
+unsigned usable_cores() {
+#ifdef CPU_COUNT
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return std::thread::hardware_concurrency();
+}
+
 }  // namespace cli
 
 #ifdef CCC_HAS_MPI

@@ -11,6 +11,9 @@ namespace cli {
 
 using Writer = std::function<void(std::string_view)>;
 
+/// By this process, which a launcher may have bound to a few.
+unsigned usable_cores();
+
 class Cluster {
  public:
   Cluster(int& argc, char**& argv);

@@ -1,21 +1,18 @@
 #include "run.hpp"
 
+#include "input/bytes.hpp"
 #include "input/matrix_market.hpp"
 #include "output/progress_bar.hpp"
 
-#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <filesystem>
+#include <future>
 #include <iostream>
 #include <thread>
 #include <unordered_map>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace cli {
 namespace {
@@ -25,13 +22,6 @@ bool is_same_file(const std::string& input, const std::string& output) {
   struct stat written {};
   return (input == "-" ? fstat(STDIN_FILENO, &read) : stat(input.c_str(), &read)) == 0 && S_ISREG(read.st_mode) &&
          stat(output.c_str(), &written) == 0 && read.st_dev == written.st_dev && read.st_ino == written.st_ino;
-}
-
-unsigned usable_cores() {
-#ifdef CPU_COUNT
-  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return std::thread::hardware_concurrency();
 }
 
 std::vector<ccc::PairIndex> pairs_of_one_name(const Table& x, const Table& y) {
@@ -52,8 +42,8 @@ Run::Run(const Arguments& arguments, const Cluster& cluster, const std::vector<s
   std::size_t fingerprint = 0;
   cluster.together([&] {
     for (const std::string& path : output_paths) open(path);
+    read_and_start();
     advise_on_ranks();
-    read();
     if (cluster.size() > 1) fingerprint = inputs_.fingerprint();
     prepare_job();
     analysis_ = std::make_unique<engine::Analysis>(job_, front_);
@@ -95,7 +85,8 @@ void Run::open(const std::string& path) {
   if (cluster_.rank() == 0) outputs_.emplace_back(path);
 }
 
-void Run::read() {
+/// A GPU takes about as long to start as a large table takes to read.
+void Run::read_and_start() {
   Messages messages;
   const auto print = [&] {
     for (const std::string& line : messages.notes) note(line);
@@ -104,8 +95,12 @@ void Run::read() {
     if (messages.warnings.size() > most)
       warn(text("and ", messages.warnings.size() - most, " more; the last: ", messages.warnings.back()));
   };
+  const auto read = [&] { return read_inputs(arguments_, messages); };
+  const bool needs_engine = arguments_.job.grouping.by_total && arguments_.most_variable;
+  std::future<Inputs> reading = needs_engine ? std::async(std::launch::deferred, read) : std::async(read);
+  engine_.emplace(arguments_.threads);
   try {
-    inputs_ = read_inputs(arguments_, messages);
+    inputs_ = reading.get();
   } catch (const DataError&) {
     print();  // what was skipped may be the cause
     throw;
@@ -113,9 +108,7 @@ void Run::read() {
   print();
   if (!arguments_.memory) return;
   spare_host_bytes_ = *arguments_.memory - std::min(*arguments_.memory - 1, inputs_.bytes());
-#ifdef __GLIBC__
-  malloc_trim(0);  // or the reader's many small blocks would stay beside the library's budget
-#endif
+  release_freed_memory();
 }
 
 void Run::prepare_job() {

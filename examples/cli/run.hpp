@@ -11,6 +11,13 @@
 
 namespace cli {
 
+struct EngineGuard {
+  explicit EngineGuard(std::optional<int> threads) { engine::start(threads); }
+  EngineGuard(const EngineGuard&) = delete;
+  EngineGuard& operator=(const EngineGuard&) = delete;
+  ~EngineGuard() { engine::stop(); }
+};
+
 class Run {
  public:
   /// Opens the outputs first, so that a path that cannot be written costs no waiting.
@@ -27,7 +34,7 @@ class Run {
 
  private:
   void open(const std::string& path);
-  void read();
+  void read_and_start();
   void prepare_job();
   void describe(const Table& table, bool is_second) const;
   void advise_on_ranks() const;
@@ -40,6 +47,7 @@ class Run {
 
   const Arguments& arguments_;
   const Cluster& cluster_;
+  std::optional<EngineGuard> engine_;
   std::deque<OutputFile> outputs_;
   Inputs inputs_;
   std::size_t spare_host_bytes_ = 0;  ///< What the command's own data leaves of --memory, or 0 without it.

@@ -1,6 +1,7 @@
 #include "tables.hpp"
 
 #include "annotations.hpp"
+#include "cluster.hpp"
 #include "input/matrix_market.hpp"
 #include "input/source.hpp"
 #include "join.hpp"
@@ -31,8 +32,9 @@ class TableReader {
     Bytes bytes = files_.read(path, left());
     if (is_matrix_market(bytes.view()))
       return sparse(parse_matrix_market(bytes.view(), file_name(path), orientation, left()));
-    Sheet sheet =
-        parse_sheet(std::move(bytes), file_name(path), MissingMarks(arguments_.missing_values), left(), messages_);
+    const unsigned threads = arguments_.threads ? *arguments_.threads : usable_cores();
+    Sheet sheet = parse_sheet(std::move(bytes), file_name(path), MissingMarks(arguments_.missing_values), left(),
+                              messages_, threads);
     held_ += sheet.bytes();
     return sheet;
   }

@@ -55,6 +55,15 @@ TEST_CASE("a failed or killed run leaves no file, and harms no older one") {
   CHECK(shell.read("old.tsv").starts_with("x\ty\t"));
 }
 
+TEST_CASE("an output never replaces standard input, nor a link that dangles") {
+  const Shell shell;
+  const std::string genes = shell.read("genes.tsv");
+  shell.check_fails("ccc pairs - -o genes.tsv < genes.tsv", 2, "would replace an input");
+  CHECK((shell.read("genes.tsv") == genes));
+  shell.output("mkdir far && ln -s target far/link && ccc pairs genes.tsv --top 1 -o far/link && test -L far/link");
+  CHECK(shell.read("far/target").starts_with("x\ty\t"));
+}
+
 TEST_CASE("a closed pipe ends quietly") {
   const Outcome outcome = Shell().run("(ccc pairs genes.tsv --quiet; echo $? >&2) | head -1");
   CHECK((outcome.out == "x\ty\tccc\tn\tk_x\tk_y\n" && outcome.err == "0\n"));

@@ -1,5 +1,7 @@
 #include "shell.hpp"
 
+#include <thread>
+
 namespace {
 
 /// MPI keeps memory until exit, which is no leak of ours.
@@ -15,6 +17,8 @@ TEST_CASE("1, 2 and 3 ranks write the bytes of one process") {
        {"pairs samples.tsv --permutations 99 --with spearman",
         "pairs genes.tsv --neighbors 2 --top 300 --permutations 99",
         "pairs genes.tsv --most-variable 30 --against samples.tsv --permutations 199 --fdr 0.2",
+        "pairs genes.tsv --most-variable 40 --annotations samples.tsv --by sex --max-pearson 0.6 --fdr 0.05",
+        "pairs samples.tsv --permutations auto --max-permutations 500 --min-objects 50",
         "pairs genes.tsv --most-variable 2", "matrix genes.tsv -o m.npy && cat m.npy m.names.txt && rm m.*",
         "matrix samples.tsv -o m.tsv && cat m.tsv && rm m.tsv"}) {
     const Outcome alone = shell.run("ccc " + command);
@@ -51,4 +55,17 @@ TEST_CASE("an error on any rank ends all, with one message") {
     CHECK(outcome.err.find("ccc: error") == outcome.err.rfind("ccc: error"));
   }
   CHECK(shell.run("test -e out.tsv").status == 1);
+}
+
+TEST_CASE("bound ranks, standard output and another MPI's launcher are spoken of") {
+  const Shell shell;
+  CHECK(has(shell.run(on_ranks(2) + "pairs samples.tsv").err, "Give -o FILE"));
+  shell.check_fails("ASAN_OPTIONS=detect_leaks=0 PMI_SIZE=2 \"$CCC\" pairs samples.tsv", 2, "belongs to another MPI");
+  if (std::thread::hardware_concurrency() < 2) return;
+  const auto is_warned = [&](const std::string& binding) {
+    const std::string script = "ASAN_OPTIONS=detect_leaks=0 \"$MPIEXEC\" -n 1 --bind-to " + binding;
+    return has(shell.run(script + " \"$CCC\" pairs samples.tsv").err, "give mpirun --bind-to none");
+  };
+  CHECK(is_warned("hwthread"));
+  CHECK(!is_warned("none"));
 }

@@ -1,4 +1,4 @@
-// Runs the real binary. CTest sets CCC, DATA, EXPECTED and MPIEXEC.
+// Runs the real binary. CTest sets CCC, DATA, DOCS, EXPECTED and MPIEXEC.
 #pragma once
 
 #include <doctest/doctest.h>

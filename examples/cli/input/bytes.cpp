@@ -8,6 +8,10 @@
 #include <csignal>
 #include <filesystem>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace cli {
 namespace {
 
@@ -46,7 +50,15 @@ std::optional<Bytes> Bytes::map(const std::string& path) {
 void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = std::size_t{2} << 20;
-  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
+  constexpr std::size_t least_pages = 16;  // so that the unused part of the last counts for little
+  if (bytes >= least_pages * page && std::align(page, page, data, bytes) != nullptr)
+    madvise(data, bytes / page * page, MADV_HUGEPAGE);
+#endif
+}
+
+void release_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

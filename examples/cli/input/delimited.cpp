@@ -1,7 +1,7 @@
 #include "input/delimited.hpp"
 
 #include "input/cells.hpp"
-#include "input/plain_row.hpp"
+#include "input/read_ahead.hpp"
 #include "input/source.hpp"
 
 #include <algorithm>
@@ -120,13 +120,14 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
   prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double));
 
   Findings findings;
+  ReadAhead ahead(sheet);
   for (RecordReader reader(content, layout.delimiter, sheet.file, layout.body, layout.quotes);;) {
     const Position next = reader.next_position();
     if (next.offset >= content.size()) break;
-    const std::optional<PlainRow> row = read_plain_row(sheet, next.offset, values);
+    const std::optional<PlainRow> row = ahead.row_at(next.offset);
     if (row && !(row->has_decimals && doubts_points(sheet) && !findings.has_sure_decimal_point)) {
       findings.has_decimals |= row->has_decimals;
-      add_row(sheet, next, row->name, values, 0, memory);
+      add_row(sheet, next, row->name, ahead.values(), 0, memory);
       reader.skip_line(row->next_offset);
     } else if (reader.next() && !is_skipped(reader, layout.margin + layout.header.size(), findings)) {
       const std::size_t words = parse_record(reader, sheet, values, findings);
@@ -153,6 +154,7 @@ Findings read_gct_rows(Sheet& sheet, std::size_t memory) {
 void parse_delimited(Sheet& sheet, std::size_t memory, Messages& messages) {
   const std::string& file = sheet.file;
   sheet.layout = find_layout(sheet.content.view(), file, messages);
+  release_freed_memory();
   sheet.has_fixed_format = sheet.layout.declared_rows.has_value();
   Findings findings = sheet.has_fixed_format ? read_gct_rows(sheet, memory) : read_rows(sheet, memory);
   if (!findings.first_comma_number.empty() && !findings.has_decimals) {

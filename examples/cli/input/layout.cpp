@@ -135,7 +135,10 @@ std::optional<Layout> gct_layout(std::string_view content, const std::string& fi
   const std::size_t after_version = std::min(content.size(), content.find_first_not_of("#123.\" \r\n"));
   if (content.substr(0, after_version).find("#1.") == std::string_view::npos) return std::nullopt;
   Layout layout;
-  layout.delimiter = find_delimiter(content, file);
+  // Stray quotes in the rows would mislead a count of their cells.
+  const std::size_t header = content.find('\n', content.find('\n') + 1);
+  const bool has_tabs = content.find('\t', header) < content.find('\n', header + 1);
+  layout.delimiter = has_tabs ? '\t' : find_delimiter(content, file);
   RecordReader reader(content, layout.delimiter, file);
   if (!reader.next() || (reader.cells()[0] != "#1.2" && reader.cells()[0] != "#1.3")) return std::nullopt;
   const std::size_t wanted = reader.cells()[0] == "#1.2" ? 2 : 4;

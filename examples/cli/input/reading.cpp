@@ -18,7 +18,7 @@ bool is_first_column_ids(const Sheet& sheet) {
   const std::string& header = sheet.layout.header[0];
   if (sheet.has_fixed_format || header.empty()) return true;
   if (sheet.columns() == 0) return false;
-  const bool is_text = 2 * sheet.census_of(0).words > sheet.rows();
+  const bool is_text = 2 * sheet.census_of(0).words > sheet.rows() && sheet.holds_text(0);
   const bool has_leading_zeros = std::any_of(sheet.first_cells.begin(), sheet.first_cells.end(), has_leading_zero);
   return mostly_differ(sheet.first_cells) && (is_text || has_leading_zeros || is_id_name(header));
 }

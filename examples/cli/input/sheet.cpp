@@ -76,11 +76,12 @@ std::vector<std::size_t> Sheet::columns_beside(std::optional<std::size_t> ids) c
 }
 
 Sheet parse_sheet(Bytes bytes, const std::string& file, const MissingMarks& missing, std::size_t memory,
-                  Messages& messages) {
+                  Messages& messages, unsigned threads) {
   Sheet sheet;
   if (is_npy(bytes.view())) sheet = parse_npy(bytes.view(), file, memory, messages);
   sheet.file = file;
   sheet.missing = missing;
+  sheet.threads = threads;
   if (is_npy(bytes.view())) return sheet;
   sheet.content = decode_text(bytes, file);
   bytes = {};  // frees what was not UTF-8

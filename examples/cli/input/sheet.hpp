@@ -34,6 +34,7 @@ struct Sheet {
   MissingMarks missing;
   bool has_fixed_format = false;  ///< GCT or .npy, which have their features in rows.
   bool has_names = true;
+  unsigned threads = 1;  ///< That may read it.
 
   std::vector<Position> positions;
   std::vector<std::string> first_cells;  ///< Of each row. They may be ids, or one more column.
@@ -66,6 +67,6 @@ struct Sheet {
 };
 
 Sheet parse_sheet(Bytes bytes, const std::string& file, const MissingMarks& missing, std::size_t memory,
-                  Messages& messages);
+                  Messages& messages, unsigned threads = 1);
 
 }  // namespace cli

@@ -1,0 +1,110 @@
+// Support, bounds, groups and sequential p-values, against doing each by hand.
+#include "shell.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <regex>
+
+TEST_CASE("the walk-through's commands run, and print what it shows") {
+  const Shell shell;
+  shell.output("cp genes.tsv all_top400.tsv && cp samples.tsv all_samples.tsv");
+  std::string printed;
+  std::string fence;
+  int commands = 0;
+  for (const std::string& line : split(shell.output("cat \"$DOCS/walk_through.md\""), '\n')) {
+    if (line.starts_with("```")) {
+      fence = line;
+    } else if (fence == "```sh") {
+      printed = shell.output(line);
+      ++commands;
+    } else if (fence == "```tsv") {
+      CHECK_MESSAGE(has(printed, line), line);
+    }
+  }
+  CHECK(commands >= 5);
+}
+
+TEST_CASE("bounds keep the lines of the whole table that meet them") {
+  const Shell shell;
+  const std::string command = "ccc pairs genes.tsv --most-variable 120 --with pearson,spearman";
+  const std::string sorted = command + " --min 0 | awk -F'\t' 'NR == 1 || ";
+  CHECK(shell.output(command + " --max-pearson 0.2 --max-spearman 0.2 --top 30") ==
+        shell.output(sorted + "($7^2 <= 0.04 && $8^2 <= 0.04)' | head -31"));
+  const std::string linear = shell.output(command + " --min-pearson 0.7 --max 0.2");
+  CHECK((rows_in(linear).size() > 5 && linear == shell.output(sorted + "($7^2 >= 0.49 && $3 <= 0.2)'")));
+}
+
+TEST_CASE("a group's coefficient is that of --where, and the pair's is their weighted mean") {
+  const Shell shell;
+  shell.output("head -9 genes.tsv > few.tsv");
+  const std::string command = "ccc pairs few.tsv --annotations samples.tsv ";
+  const Outcome grouped = shell.run(command + "--by sex");
+  CHECK(has(grouped.err, "3 objects have no 'sex'"));
+  const auto rows = rows_in(grouped.out);
+  const auto women = rows_in(shell.output(command + "--where sex=F"));
+  const auto men = rows_in(shell.output(command + "--where sex=M"));
+  const auto ranges = rows_in(shell.output(command + "--by sex --combine range"));
+  REQUIRE(rows.size() == 29);
+  CHECK(rows[0] == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "ccc:F", "ccc:M"});
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    CHECK(Fields(rows[i].begin() + 3, rows[i].end()) == Fields{"125", "NA", "NA", women[i][2], men[i][2]});
+    const double of_women = std::stod(women[i][2]);
+    const double of_men = std::stod(men[i][2]);
+    CHECK(std::stod(rows[i][2]) == doctest::Approx((42 * of_women + 83 * of_men) / 125).epsilon(1e-15));
+    CHECK(std::stod(ranges[i][2]) == std::abs(of_women - of_men));
+  }
+  shell.check_fails(command + "--by gender", 1, "--by names 'gender'");
+  shell.check_fails(command + "--where sex=X", 1, "no object has 'X' for 'sex'");
+  shell.check_fails(command + "--by sex --combine min --fdr 0.1", 2, "mean alone");
+  CHECK(has(shell.run(command + "--by BT").err, "2 of the 10 groups have too few objects"));
+}
+
+TEST_CASE("support, ranks and a set against itself") {
+  const Shell shell;
+  shell.output(R"(seq 40 | awk 'BEGIN { print "a,b,c" } { print $1 "," ($1 < 5 ? $1 : "") "," $1 * 7 % 41 }' > t.csv)");
+  CHECK(has(shell.run("ccc pairs t.csv --top 1").err, "--min-objects"));
+  CHECK(shell.output("ccc pairs t.csv --min-objects 5 --min 0 | cut -f1,2") == "x\ty\na\tc\n");
+  shell.output(
+      R"(seq 40 | awk 'BEGIN { print "a,b,c,d" } { print ($1 == 9) "," ($1 == 9) "," $1 "," $1 * 7 % 41 }' > zeros.csv)");
+  CHECK(has(shell.run("ccc pairs zeros.csv --top 1").err, "--min-nonzero"));
+  CHECK(shell.output("ccc pairs zeros.csv --min-nonzero 2 --min 0 | cut -f1,2") == "x\ty\nc\td\n");
+  CHECK(shell.output("ccc pairs zeros.csv --against-features a --skip-self --top 1 | cut -f1-3") ==
+        "x\ty\tccc\nb\ta\t1\n");
+  const auto ranked = rows_in(shell.output("ccc pairs genes.tsv --neighbors 2 --ranks"));
+  CHECK(Fields(ranked[0].begin() + 6, ranked[0].end()) == Fields{"rank_x", "rank_y"});
+  for (const char* rank : {"1", "2"}) {
+    int features = 0;
+    for (const Fields& row : ranked) features += (row[6] == rank ? 1 : 0) + (row[7] == rank ? 1 : 0);
+    CHECK(features == 400);
+  }
+}
+
+TEST_CASE("sequential p-values, and advice that settles what is undecided") {
+  const Shell shell;
+  shell.output("(echo x,y; seq 100 | sed 's/.*/&,&/') > line.csv");
+  const Outcome capped = shell.run("ccc pairs line.csv --permutations auto --max-permutations 999 | cut -f7-");
+  CHECK((capped.out == "p\tq\tdraws\texceedances\n0.001\t0.001\t999\t0\n" && has(capped.err, "floor of 1/1000")));
+
+  const std::string command = "ccc pairs genes.tsv --most-variable 20 --fdr 0.01 ";
+  const Outcome settled = shell.run(command + "| cut -f1,2");
+  CHECK((rows_in(settled.out).size() > 2 && has(settled.err, "upper bounds") && !has(settled.err, "undecided")));
+  for (const std::string too_few : {"--permutations 19", "--max-permutations 99"}) {
+    const std::string said = shell.run(command + too_few).err;
+    std::smatch advice;
+    REQUIRE_MESSAGE(std::regex_search(said, advice, std::regex("To settle them, give (.*)")), said);
+    CHECK(shell.output(command + std::regex_replace(advice.str(1), std::regex("with"), "") + "| cut -f1,2") ==
+          settled.out);
+  }
+  shell.output(R"(awk 'BEGIN { s = 1; for (i = -40; i < 2000; ++i)
+    printf("%s%d%s", i < 0 ? "f" : "", s = s * 16807 % 2147483647, (i + 41) % 40 ? "," : "\n") }' > noise.csv)");
+  CHECK(has(shell.run("ccc pairs noise.csv --permutations 49 --fdr 0.05").err, "no sign of dependence"));
+}
+
+TEST_CASE("--pairs takes the output back where names print alike") {
+  const Shell shell;
+  shell.write("t.tsv",
+              "id\tu\tv\tw\tz\n=a\t1\t2\t3\t4\n'=a\t4\t1\t3\t2\nb\t1\t3\t2\t4\nb\t1\t2\t4\t3\nc\t2\t1\t3\t4\n");
+  const std::string all = shell.output("ccc pairs t.tsv | tee list.tsv | sort");
+  const Outcome again = shell.run("ccc pairs t.tsv --pairs list.tsv | sort");
+  CHECK((rows_in(all).size() == 11 && again.out == all && has(again.err, "stands for every feature that prints so")));
+}
