@@ -1,4 +1,4 @@
-"""Runs clang-tidy on all C++ code, with the flags of the test and bench presets."""
+"""Runs clang-tidy on all C++ code, with the flags of the test preset and its benchmarks."""
 
 import json
 import os
@@ -11,25 +11,23 @@ from pathlib import Path
 
 work = Path(sys.argv[1])
 flags: dict[str, list[str]] = {}
-for preset in ("test", "bench"):
-    for entry in json.loads(Path(f"build/{preset}/compile_commands.json").read_text()):
-        # The library's headers are checked through the programs that use them without ccc::compiled.
-        if not any(folder in entry["command"] for folder in ("/ccc_headers.dir/", "/ccc_compiled.dir/")):
-            words = shlex.split(entry["command"])
-            flags[entry["file"]] = words[1 : words.index("-o")]
+for entry in json.loads(Path("build/test/compile_commands.json").read_text()):
+    # The library's headers are checked through the programs that use them without ccc::compiled.
+    if not any(folder in entry["command"] for folder in ("/ccc_headers", "/ccc_compiled")):
+        words = shlex.split(entry["command"])
+        flags[entry["file"]] = words[1 : words.index("-o")]
 
 # These belong to projects of their own.
 nanobind = next(work.glob("venv/lib/*/site-packages/nanobind/include"))
-library = flags[str(Path("examples/quickstart.cpp").resolve())]
-for source in ("examples/python/src/engine.cpp", "test/consumer/consumer.cpp"):
-    flags[source] = library
-flags["test/cli/fuzz_reader.cpp"] = flags[str(Path("examples/cli/input/cells.cpp").resolve())]
-flags["examples/python/src/module.cpp"] = [
-    "-std=c++20",
-    "-Iinclude",
-    f"-isystem{nanobind}",
-    f"-isystem{sysconfig.get_path('include')}",
-]
+find_r = "cat(R.home('include'), system.file('include', package = 'cpp11'), sep = '\\n')"
+r_folders = subprocess.check_output(["Rscript", "-e", find_r], text=True).splitlines()
+flags["test/consumer/consumer.cpp"] = flags[str(Path("examples/quickstart.cpp").resolve())]
+flags["test/cli/fuzz_reader.cpp"] = next(words for source, words in flags.items() if "/ccc_reader.dir/" in source)
+for source, folders in {
+    "examples/python/src/module.cpp": [nanobind, sysconfig.get_path("include")],
+    "examples/r/src/binding.cpp": r_folders,
+}.items():
+    flags[source] = ["-std=c++20", "-Iinclude", "-Iexamples", *(f"-isystem{folder}" for folder in folders)]
 
 
 def passes(source: str) -> bool:

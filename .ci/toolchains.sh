@@ -5,6 +5,7 @@ clang_libcxx() {
   local folder=$work/clang
   CXX=clang++-19 CXXFLAGS=-stdlib=libc++ cmake -S . -B "$folder" -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCCC_BUILD_TESTS=ON \
     -DCCC_BUILD_EXAMPLES=OFF -DCCC_WITH_MPI=OFF -DCCC_WARNINGS_AS_ERRORS=ON -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON \
+    "${as_one_unit[@]}" \
     -DCCC_KOKKOS_OPTIONS=-DBUILD_SHARED_LIBS=ON "-DCCC_CACHE_DIR=$root/build/cache" 2>&1 | grep 'will run on one thread'
   cmake --build "$folder"
   ctest --test-dir "$folder" --output-on-failure
@@ -16,7 +17,8 @@ clang_libcxx() {
 aarch64() {
   local folder=$work/aarch64
   cmake -S . -B "$folder" "--toolchain=$root/.ci/aarch64.cmake" -DCMAKE_CXX_FLAGS_RELEASE=-O2 -DCCC_BUILD_TESTS=ON \
-    -DCCC_BUILD_EXAMPLES=OFF -DCCC_BUILD_CLI=OFF -DCCC_WARNINGS_AS_ERRORS=ON "-DCCC_CACHE_DIR=$root/build/cache"
+    -DCCC_BUILD_EXAMPLES=OFF -DCCC_BUILD_CLI=OFF -DCCC_WARNINGS_AS_ERRORS=ON "-DCCC_CACHE_DIR=$root/build/cache" \
+    "${as_one_unit[@]}"
   cmake --build "$folder" --target ccc_tests
   OMP_NUM_THREADS=1 ctest --test-dir "$folder" --output-on-failure --label-regex core --no-tests=error
 }

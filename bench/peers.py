@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""CPU speed as ratios within one run: against ccc-coef and pandas, and between the library's own paths.
+"""CPU speed as ratios within one run: against ccc-coef, NumPy and pandas, and between the library's own paths.
 
 Each side counts its best of some rounds, which alternate so that a busy moment hits both alike.
 """
@@ -61,7 +61,7 @@ def comparisons(build: Path, folder: Path) -> dict[str, tuple[Measure, Measure]]
     listed = subprocess.run([program, "--benchmark_list_tests"], capture_output=True, text=True, check=True).stdout
     paths = [path for path in ("avx512", "avx2", "simd128", "portable") if f"uniform/{path}" in listed]
     headline = {path: library(program, f"headline/2000x1000/uniform/{path}") for path in paths}
-    values = RANDOM.random((2000, 1000))
+    values, many = RANDOM.random((2000, 1000)), RANDOM.random((4000, 1000))
     per_pair = timed(lambda: reference(values[:100]), 4950)
     per_permutation = timed(lambda: reference(values[0], values[1], pvalue_n_perms=1000), 1000)
     long_pair = RANDOM.random((2, 10**7))
@@ -102,6 +102,7 @@ def comparisons(build: Path, folder: Path) -> dict[str, tuple[Measure, Measure]]
         "top 1,000 of 50,000 / dense, per pair": (top, tenth["dense"]),
         "top 1,000, ten times the pairs / once, per pair": (top, tenth["top_1000"]),
         "ccc-coef / Python, per pair": (per_pair, timed(lambda: ccc_kokkos.ccc(values), 2000 * 1999 / 2)),
+        "Python / numpy.corrcoef": (timed(lambda: ccc_kokkos.ccc(many)), timed(lambda: np.corrcoef(many))),
         "ccc-coef / Python, one pair": (
             timed(lambda: reference(values[0], values[1]), calls=200),
             timed(lambda: ccc_kokkos.ccc(values[0], values[1]), calls=2000),
@@ -114,7 +115,7 @@ def comparisons(build: Path, folder: Path) -> dict[str, tuple[Measure, Measure]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build/bench"))
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", default="", metavar="TEXT", help="comparisons whose name has this")
     parser.add_argument("--skip", nargs="*", default=[], metavar="TEXT")
     parser.add_argument("--table", type=Path, help="a TSV with features in rows, on which to time the command")

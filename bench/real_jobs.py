@@ -68,11 +68,9 @@ def read(table: Path) -> Any:
 
 
 def cpu_cases(tables: list[Path]) -> Iterator[Case]:
-    uniform = cache(lambda: np.random.default_rng(0).random((4000, 1000)))
     yield "cells(4000, 10_000) / corrcoef", beside(corrcoef, lambda: cells(4000, 10_000))
     yield "proteins(1500, 300) / DataFrame.corr", beside(frame_corr, lambda: proteins(1500, 300))
     yield "tissue(4000, 755) / corrcoef", beside(corrcoef, lambda: tissue(4000, 755))
-    yield "uniform 4000 x 1000 / corrcoef", lambda: [partial(ccc_kokkos.ccc, uniform()), corrcoef(uniform())]
     yield "one empty sample / none", with_empty_sample
     yield "ten times the cells / once", lambda: [top(cells(2000, 100_000)), top(cells(2000, 10_000))]
     yield "five groups / their five jobs", by_groups

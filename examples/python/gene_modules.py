@@ -10,6 +10,7 @@ import anndata
 import networkx
 import pandas as pd
 import scipy.io
+import scipy.sparse
 from matplotlib.figure import Figure
 
 import ccc_kokkos
@@ -22,7 +23,7 @@ def read_10x(folder: Path) -> anndata.AnnData:
         path = next(path for pattern in patterns for path in folder.glob(pattern))
         return pd.DataFrame(index=pd.read_csv(path, sep="\t", header=None, dtype=str)[0].to_list())
 
-    counts = scipy.io.mmread(next(folder.glob("matrix.mtx*"))).T.tocsr()
+    counts = scipy.sparse.csc_matrix(scipy.io.mmread(next(folder.glob("matrix.mtx*")))).T
     return anndata.AnnData(counts, obs=names("barcodes.tsv*"), var=names("features.tsv*", "genes.tsv*"))
 
 

@@ -56,7 +56,8 @@ second_table <- function(table, source, against, in_rows) {
 
 keep_objects <- function(study, stays) {
   has_group <- Reduce(`&`, lapply(study$by, function(column) !is.na(column$values)), stays)
-  if (any(stays != has_group)) warning(sum(stays != has_group), " objects have no group, and are left out", call. = FALSE)
+  lost <- sum(stays != has_group)
+  if (lost > 0) warning(lost, " objects have no group, and are left out", call. = FALSE)
   if (!is.null(study$y)) {
     places <- places_in(study$x, study$y, "against")
     if (sum(!is.na(places)) < max(length(places), object_count(study$y))) {

@@ -179,7 +179,7 @@ SEXP rows(SEXP given, SEXP show) {
 }
 
 /// The engine's rows are R's columns.
-SEXP matrix(SEXP given, SEXP show) {
+SEXP coefficients(SEXP given, SEXP show) {
   BEGIN_CPP11
   Caller caller(show);
   const Job job(given);
@@ -210,7 +210,7 @@ SEXP stop() {
 
 extern "C" attribute_visible void R_init_ccckokkos(DllInfo* library) {
   static const std::array<R_CallMethodDef, 5> routines{{{"engine_rows", reinterpret_cast<DL_FUNC>(rows), 2},
-                                                        {"engine_matrix", reinterpret_cast<DL_FUNC>(matrix), 2},
+                                                        {"engine_matrix", reinterpret_cast<DL_FUNC>(coefficients), 2},
                                                         {"engine_info", reinterpret_cast<DL_FUNC>(info), 0},
                                                         {"engine_stop", reinterpret_cast<DL_FUNC>(stop), 0},
                                                         {}}};
