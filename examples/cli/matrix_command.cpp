@@ -3,6 +3,8 @@
 #include "run.hpp"
 
 #include <algorithm>
+#include <array>
+#include <future>
 
 namespace cli {
 namespace {
@@ -12,13 +14,20 @@ std::string_view bytes_of(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
+/// Another thread converts each piece while the one before is written.
 void write_as_floats(std::span<const double> values, const Writer& writer) {
-  std::vector<float> floats(std::min(values.size(), 16 * chunk_bytes / sizeof(float)));
-  for (std::size_t count = 0; !values.empty(); values = values.subspan(count)) {
-    count = std::min(values.size(), floats.size());
-    std::transform(values.data(), values.data() + count, floats.data(),
-                   [](double value) { return static_cast<float>(value); });
-    writer(bytes_of(std::span<const float>(floats).first(count)));
+  constexpr std::size_t piece = 16 * chunk_bytes / sizeof(float);
+  std::array<std::vector<float>, 2> floats;
+  const auto convert = [&](std::size_t first, std::vector<float>& to) {
+    first = std::min(first, values.size());
+    to.assign(values.data() + first, values.data() + std::min(first + piece, values.size()));
+  };
+  convert(0, floats[0]);
+  for (std::size_t first = piece; !floats[0].empty(); first += piece) {
+    auto next = std::async(convert, first, std::ref(floats[1]));
+    writer(bytes_of(std::span<const float>(floats[0])));
+    next.get();
+    floats[0].swap(floats[1]);
   }
 }
 

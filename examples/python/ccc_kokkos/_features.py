@@ -106,7 +106,8 @@ def as_features(table: Any) -> FeatureSet:
         return _from_sparse(table.reshape(1, -1) if table.ndim == 1 else table)
     if is_on_gpu(table):
         table = table[None] if table.ndim == 1 else table
-        return FeatureSet([Matrix(table.detach() if hasattr(table, "detach") else table, len(table))], table.shape[1])
+        features, objects = table.shape
+        return FeatureSet([Matrix(table.detach() if hasattr(table, "detach") else table, features)], objects)
     if table.ndim == 1:
         return from_columns([as_column(table)], len(table))
     if is_native(table):

@@ -139,6 +139,7 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
                          (each.groups > 0 ? group_bytes : 0) + request.more_per_pair,
                      request.is_for_host && !on_host<Exec> ? 2 * request.wanted().bytes() : 0};
   std::int64_t block = per_pair.space == 0 ? 8 * tuned.block_pairs : tuned.block_pairs;
+  if (!on_host<Exec> && per_pair.space != 0 && per_pair.host == 0) block *= device_block_growth;
   if (request.has_p_values()) {
     plan.tests = plan_tests(exec, job, request.permutations, share);
     plan.nulls = std::exchange(share.taken, {});

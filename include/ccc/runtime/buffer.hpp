@@ -4,6 +4,7 @@
 #include <ccc/runtime/kokkos.hpp>
 #include <ccc/types/errors.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -114,6 +115,18 @@ Buffer<T, typename Exec::memory_space> upload(const Exec& exec, const char* labe
   Buffer<T, typename Exec::memory_space> buffer(label, std::ssize(values));
   upload_into(exec, buffer, values.data(), std::ssize(values));
   return buffer;
+}
+
+/// Into memory without a label. Tools name a copy by its ends, so on a device it comes from a buffer with one.
+template <class Exec, class T>
+void upload_to(const Exec& exec, const char* label, char* to, const std::vector<T>& values) {
+  auto from = host_bytes(values.data(), std::ssize(values));
+  if constexpr (!on_host<Exec>) {
+    from = Allocation<Kokkos::HostSpace>(label, from.size()).part(0, from.size());
+    std::copy_n(reinterpret_cast<const char*>(values.data()), from.size(), from.data());
+  }
+  copy_bytes(exec, Bytes<typename Exec::memory_space>(to, from.size()), from);
+  exec.fence();
 }
 
 template <class Exec, class T, class Memory>

@@ -46,6 +46,7 @@ inline constexpr Tuning device_tuning{
 
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
 inline constexpr std::int64_t block_row_multiple = 32;    // a tile of the tensor path
+inline constexpr std::int64_t device_block_growth = 4;    // where no block goes to the host, which must pin its memory
 inline constexpr std::int64_t selection_candidates = 1 << 18;
 inline constexpr std::size_t null_cache_bytes = 4096 * mebibyte;
 inline constexpr std::int64_t most_shared_gaps = 32;      // rarer ones hold too few of the pairs to matter
@@ -109,6 +110,7 @@ inline constexpr std::int64_t host_band_entries_per_object = 16;  // or filling 
 inline constexpr std::int64_t device_band_entries = 1 << 17;
 inline constexpr std::int64_t device_band_entries_per_object = 128;
 inline constexpr std::int32_t few_drawn_spans = 4;  // with more, constant cuts beat skipping the empty ones
+inline constexpr std::int32_t draw_tiles_per_item = 4;
 inline constexpr std::int32_t device_row_run = 64;
 inline constexpr std::int64_t host_growing_shuffles = 256;  // for each thread
 inline constexpr std::int64_t host_band_nulls = 4096;

@@ -65,7 +65,6 @@ class MaskPath {
     masks::Panel panel{.x = store(rows, index, bits),
                        .y = store(columns, index, bits + x_masks_ * steps_),
                        .counts = reinterpret_cast<std::int32_t*>(bits + (x_masks_ + y_masks_) * steps_)};
-    exec_.fence();
     for (std::int32_t row = 0; row < rows.size();) {
       const std::int32_t first_row = std::exchange(row, move_to(panel.x, rows, row, x_masks_));
       const Progress::Step step(progress, first_row, row - first_row, rows.size());
@@ -103,7 +102,7 @@ class MaskPath {
 
   masks::Side store(const masks::Bundles& all, char*& index, masks::Step* bits) const {
     const auto append = [&]<class T>(const std::vector<T>& items) {
-      copy_bytes(exec_, Bytes<Memory>(index, items.size() * sizeof(T)), host_bytes(items.data(), std::ssize(items)));
+      upload_to(exec_, "ccc::coefficients::bundles", index, items);
       return reinterpret_cast<const T*>(std::exchange(index, index + items.size() * sizeof(T)));
     };
     return {.bundles = append(all.bundles),

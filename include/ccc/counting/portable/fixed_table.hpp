@@ -4,6 +4,8 @@
 #include <ccc/counting/pair_batch.hpp>
 #include <ccc/runtime/worker.hpp>
 
+#include <bit>
+
 namespace ccc::detail {
 
 /// What two features bring to their table.
@@ -24,7 +26,8 @@ struct FixedTable {
   static constexpr std::int32_t max_objects = 65'535;      // two counts share a word
   static constexpr int stride = ScratchPolicy::cells + 1;  // odd, so that rows and columns both spread over banks
   static constexpr int table_words = ScratchPolicy::cells * stride;
-  static constexpr int words = table_words + (max_k - 1) * 2 * twins;
+  static constexpr int squares_stride = (clusters + 7) / 8 * 8;
+  static constexpr int words = table_words + (max_k - 1) * squares_stride;
 
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION static void finish(const Worker& worker, std::int32_t* table, const Margins& margins,
@@ -32,7 +35,17 @@ struct FixedTable {
     auto* counts = reinterpret_cast<std::uint32_t*>(table);
     std::uint32_t* squares = counts + table_words;
     worker.each(fixed_cells, [&](std::int32_t y_cell) { merge_x_cells(counts + y_cell); });
-    worker.each(twins, [&](std::int32_t row) { square_y_clusters(counts + row * stride, squares + 2 * row); });
+    if constexpr (Worker::is_solo && std::endian::native == std::endian::little) {
+      // With the clusters side by side, a CPU's compiler gives each a vector lane.
+      std::uint16_t turned[fixed_cells * squares_stride] = {};
+      for (std::int32_t row = 0; row < twins; ++row) {
+        for (std::int32_t cell = 0; cell < fixed_cells; ++cell)
+          memcpy(turned + cell * squares_stride + 2 * row, counts + row * stride + cell, sizeof(std::uint32_t));
+      }
+      worker.each(squares_stride, [&](std::int32_t i) { square_y_clusters<squares_stride>(turned + i, squares + i); });
+    } else {
+      worker.each(twins, [&](std::int32_t row) { square_y_clusters<1>(counts + row * stride, squares + 2 * row); });
+    }
 
     const std::int32_t objects = margins.objects;
     const std::int32_t partitions = margins.partitions;
@@ -42,7 +55,7 @@ struct FixedTable {
       const std::int32_t y_partition = candidate % most_partitions;
       if (y_partition >= partitions) return below_every_ari;
       const std::int32_t k_x = grid.k(x_partition);
-      const std::uint32_t* own = squares + (grid.k(y_partition) - 2) * 2 * twins + fixed_clusters_before(k_x);
+      const std::uint32_t* own = squares + (grid.k(y_partition) - 2) * squares_stride + fixed_clusters_before(k_x);
       std::uint32_t sum = 0;
       for (std::int32_t cluster = 0; cluster < k_x; ++cluster) sum += own[cluster];
       const std::int64_t both = together_from_squares(sum, objects);
@@ -75,28 +88,29 @@ struct FixedTable {
     });
   }
 
-  /// For two clusters of x, sums the squared counts over the clusters of each partition of y.
-  KOKKOS_FORCEINLINE_FUNCTION static void square_y_clusters(const std::uint32_t* row, std::uint32_t* squares) {
-    std::uint32_t below[fixed_cells + 1];
-    accumulate<1>(row, below, std::make_integer_sequence<int, fixed_cells>{});
+  /// For the one or two clusters of x in a `Word`, sums the squared counts over the clusters of each partition of y.
+  template <int Step, class Word>
+  KOKKOS_FORCEINLINE_FUNCTION static void square_y_clusters(const Word* row, std::uint32_t* squares) {
+    Word below[fixed_cells + 1];
+    accumulate<Step>(row, below, std::make_integer_sequence<int, fixed_cells>{});
     std::uint32_t even = 0;
     std::uint32_t odd = 0;
     for_each_fixed_cluster<max_k>([&](auto cluster) {
       using Cluster = decltype(cluster);
-      const std::uint32_t counts = below[Cluster::high] - below[Cluster::low];
+      const std::uint32_t counts = static_cast<Word>(below[Cluster::high] - below[Cluster::low]);
       even += (counts & 0xffff) * (counts & 0xffff);
       odd += (counts >> 16) * (counts >> 16);
       if (Cluster::high == fixed_cells) {
-        squares[(Cluster::k - 2) * 2 * twins] = even;
-        squares[(Cluster::k - 2) * 2 * twins + 1] = odd;
+        squares[(Cluster::k - 2) * squares_stride] = even;
+        if (sizeof(Word) > 2) squares[(Cluster::k - 2) * squares_stride + 1] = odd;
         even = odd = 0;
       }
     });
   }
 
   /// Unrolled, so that `below` stays in registers.
-  template <int Step, int... Cell>
-  KOKKOS_FORCEINLINE_FUNCTION static void accumulate(const std::uint32_t* counts, std::uint32_t* below,
+  template <int Step, class Word, int... Cell>
+  KOKKOS_FORCEINLINE_FUNCTION static void accumulate(const Word* counts, Word* below,
                                                      std::integer_sequence<int, Cell...>) {
     below[0] = 0;
     ((below[Cell + 1] = below[Cell] + counts[Cell * Step]), ...);

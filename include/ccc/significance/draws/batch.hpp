@@ -15,6 +15,7 @@ namespace ccc::detail {
 struct PatternRecord {
   std::int32_t first_word;  ///< Of its starts, which its outline follows.
   std::int32_t first_together;
+  std::int32_t objects;
   std::int32_t cells;
   std::int32_t partitions;
   bool is_categorical;
@@ -57,7 +58,7 @@ struct NullTable {
   [[nodiscard]] KOKKOS_FUNCTION Feature feature(std::int32_t record) const {
     const PatternRecord& own = records[record];
     return {.starts = starts(record),
-            .present = starts(record)[own.cells],
+            .present = own.objects,
             .cells = own.cells,
             .partitions = own.partitions,
             .is_categorical = own.is_categorical,
@@ -113,21 +114,26 @@ class NullBatch {
     const auto record = [&](std::int32_t number) {
       return record_of[number] >= 0 ? record_of[number] : record_of[number] = add_record(book[number]);
     };
-    nulls.reserve(sorted.size());
-    for (const Null& null : sorted) nulls.push_back({.shuffled = record(null.shuffled), .fixed = record(null.fixed)});
+    nulls.resize(sorted.size());
+    for (std::size_t i = 0; i < sorted.size(); ++i)
+      nulls[i] = {.shuffled = record(sorted[i].shuffled), .fixed = record(sorted[i].fixed)};
 
     Cuts rows(records.size(), book[sorted.back().fixed].objects());
     Cuts columns = rows;
+    const bool has_wide =
+        most_cells > simd_max_cells ||
+        std::any_of(records.begin(), records.end(), [](const PatternRecord& own) { return own.is_categorical; });
     for (std::int32_t first = 0, last = 0; first < std::ssize(nulls); first = last) {
-      const std::int32_t objects = book[sorted[first].fixed].objects();
-      const auto is_alike = [&](bool wide) {
-        return last < std::ssize(nulls) && book[sorted[last].fixed].objects() == objects &&
-               is_wide(book, sorted[last]) == wide;
+      const std::int32_t objects = records[nulls[first].fixed].objects;
+      const auto is_next_alike = [&] {
+        return last < std::ssize(nulls) && records[nulls[last].fixed].objects == objects &&
+               !(has_wide && is_wide(book, sorted[last]));
       };
       const std::int64_t wanted = std::max(limits.wanted_entries, limits.entries_per_object * objects);
       rows.clear();
       columns.clear();
-      for (; is_alike(false) && last - first < limits.nulls; ++last) {
+      for (; is_next_alike() && last - first < limits.nulls; ++last) {
+        if (rows.has(nulls[last].shuffled) && columns.has(nulls[last].fixed)) continue;
         const std::size_t before[] = {rows.size(), columns.size()};
         rows.add(table(), nulls[last].shuffled);
         columns.add(table(), nulls[last].fixed);
@@ -180,6 +186,8 @@ class NullBatch {
 
     [[nodiscard]] std::size_t size() const { return cuts_.size(); }
 
+    [[nodiscard]] bool has(std::int32_t record) const { return band_of_record_[record] == band_; }
+
     void clear() {
       ++band_;
       shrink(0);
@@ -217,6 +225,7 @@ class NullBatch {
     const std::int32_t partitions = pattern.is_categorical() ? 1 : grid_.partitions_for(pattern.objects());
     records.push_back({.first_word = static_cast<std::int32_t>(words.size()),
                        .first_together = static_cast<std::int32_t>(together.size()),
+                       .objects = pattern.objects(),
                        .cells = pattern.cells(),
                        .partitions = partitions,
                        .is_categorical = pattern.is_categorical()});

@@ -6,11 +6,11 @@
 
 namespace ccc::detail {
 
+inline constexpr std::int32_t max_fixed_draw_objects = 65'535;  // whose square fits a word
+
 template <int MaxK>
 class FixedGridDraw {
  public:
-  static constexpr std::int32_t max_objects = 65'535;  // whose square fits a word
-
   /// column_at(cut) is where a row has its count of the objects before that cut of y.
   template <class ColumnAt>
   KOKKOS_FORCEINLINE_FUNCTION FixedGridDraw(const OutlinedFeature& y, const Grid& grid, std::int32_t objects,
@@ -27,9 +27,10 @@ class FixedGridDraw {
     });
   }
 
-  /// row_at(boundary) has the counts of the objects before that boundary of x. Below `floor` the result may be too low.
+  /// row_at(boundary) is where the row of that boundary of x starts. Below `floor` the result may be too low.
   template <class RowAt>
-  KOKKOS_FORCEINLINE_FUNCTION double best(const OutlinedFeature& x, double floor, const RowAt& row_at) const {
+  KOKKOS_FORCEINLINE_FUNCTION double best(const OutlinedFeature& x, double floor, const std::int32_t* counts,
+                                          const RowAt& row_at) const {
     const auto all = static_cast<double>(choose_two(objects_));
     double best = 0;
     Outline::Partition of_x = x.outline.first();
@@ -37,7 +38,7 @@ class FixedGridDraw {
       std::uint32_t low[fixed_cells] = {};
       std::uint32_t squares[MaxK - 1] = {};
       for (std::int32_t cluster = 1; cluster <= of_x.clusters(); ++cluster)
-        add_cluster(row_at(of_x.bounds()[cluster]), low, squares);
+        add_cluster(counts, row_at(of_x.bounds()[cluster]), low, squares);
       const auto in_x = static_cast<std::int32_t>(x.together[of_x.index()]);
       unrolled<MaxK - 1>([&](int i) {
         // Rounding is far less than the margin, and few candidates come within it to be worked out exactly.
@@ -52,11 +53,13 @@ class FixedGridDraw {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION void add_cluster(const std::int32_t* row, std::uint32_t (&low)[fixed_cells],
+  KOKKOS_FORCEINLINE_FUNCTION void add_cluster(const std::int32_t* counts, std::uint32_t row,
+                                               std::uint32_t (&low)[fixed_cells],
                                                std::uint32_t (&squares)[MaxK - 1]) const {
-    std::uint32_t strip[fixed_cells + 1] = {};
+    std::uint32_t strip[fixed_cells + 1];
+    strip[0] = 0;
     unrolled<fixed_cells>([&](int cell) {
-      const auto high = static_cast<std::uint32_t>(row[columns_[cell]]);
+      const auto high = static_cast<std::uint32_t>(counts[row + columns_[cell]]);
       strip[cell + 1] = high - low[cell];
       low[cell] = high;
     });
@@ -68,7 +71,7 @@ class FixedGridDraw {
   }
 
   std::int32_t objects_;
-  std::int32_t columns_[fixed_cells];
+  std::uint32_t columns_[fixed_cells];
   std::int32_t in_y_[MaxK - 1] = {};  ///< 0 for a k that is not listed, or repeats another's partition.
 };
 

@@ -2,146 +2,71 @@
 #pragma once
 
 #include <ccc/significance/draws/fixed_grid.hpp>
+#include <ccc/significance/draws/tables.hpp>
 #include <ccc/significance/draws/walking.hpp>
 
 namespace ccc::detail {
 
-/// A band's tables for some draws. A few draws lie side by side in each entry, so that a GPU reads them at once.
-template <int Lanes>
-struct DrawTables {
-  NullTable nulls;
-  Band band;
-  std::int32_t* counts;
-  std::int32_t* column_of;  ///< By position: the last column whose cut is not past it.
-  std::int32_t* row_of;     ///< Likewise.
-  std::int64_t draws;
-
-  /// Items run through the lanes, then through `count` of something, and then through the further draws.
-  struct Item {
-    std::int64_t draw;
-    std::int64_t index;
-    std::int32_t* table;  ///< Its entries are `Lanes` apart.
-  };
-
-  [[nodiscard]] std::int64_t items(std::int64_t count) const { return divide_up(draws, Lanes) * count * Lanes; }
-
-  [[nodiscard]] KOKKOS_FUNCTION Item at(std::int64_t item, std::int64_t count) const {
-    const std::int64_t lane = item % Lanes;
-    const std::int64_t tile = item / Lanes / count;
-    return {.draw = tile * Lanes + lane,
-            .index = item / Lanes - tile * count,
-            .table = counts + tile * band.entries() * Lanes + lane};
-  }
-};
-
-struct MapCuts {
-  const std::int32_t* cuts;
-  std::int32_t count;
-  std::int32_t* cut_of;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    for (std::int64_t position = first; position < last; ++position)
-      cut_of[position] = first_where(0, count, [&](std::int32_t cut) { return cuts[cut] > position; }) - 1;
-  }
-};
-
-/// Gives a run of a row the objects between its cut and the next that lie below each column's cut. The first row has
-/// most of the objects of sparse features, and is never counted.
-template <int Lanes>
-struct CountRows {
-  DrawTables<Lanes> tables;
-  const std::uint32_t* shuffles;
-  std::int64_t pitch;
-  std::int32_t run_length;
-
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t runs() const { return divide_up(tables.band.columns, run_length); }
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t count() const { return (tables.band.rows - 2) * runs(); }
-
-  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    const auto own = tables.at(item, count());
-    if (own.draw >= tables.draws) return;
-    const std::int64_t row = 1 + own.index / runs();
-    const auto first = static_cast<std::int32_t>(own.index % runs() * run_length);
-    const std::int32_t last = smaller(first + run_length, tables.band.columns);
-    std::int32_t* counts = own.table + row * tables.band.columns * Lanes;
-    for (std::int64_t column = first; column < last; ++column) counts[column * Lanes] = 0;
-    const std::int32_t* cuts = tables.nulls.row_cuts(tables.band);
-    const std::uint32_t* shuffle = shuffles + own.draw * pitch;
-    std::int32_t below = 0;
-    for (std::int32_t position = cuts[row], end = cuts[row + 1]; position < end; ++position) {
-      const std::int64_t column = tables.column_of[shuffle[position]] + 1;
-      if (column < first) ++below;
-      if (column >= first && column < last) ++counts[column * Lanes];
-    }
-    for (std::int64_t column = first; column < last; ++column) counts[column * Lanes] = below += counts[column * Lanes];
-  }
-};
-
-/// Goes down a column from its total.
-template <int Lanes>
-struct SumColumns {
-  DrawTables<Lanes> tables;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    const Band& band = tables.band;
-    const auto own = tables.at(item, band.columns);
-    if (own.draw >= tables.draws) return;
-    std::int32_t* counts = own.table + own.index * Lanes;
-    const std::int64_t stride = std::int64_t{band.columns} * Lanes;
-    std::int32_t below = counts[(band.rows - 1) * stride] = tables.nulls.column_cuts(band)[own.index];
-    for (std::int64_t row = band.rows - 2; row > 0; --row) counts[row * stride] = below -= counts[row * stride];
-    counts[0] = 0;
-  }
-};
-
-template <int Lanes, class ScratchPolicy>
+/// An item is one null in one lane of a few tiles of draws, which share the work of finding its cuts.
+/// The nulls that suit the fixed grid's form have a kernel of their own, since that needs many more registers.
+template <int Lanes, class ScratchPolicy, bool IsForFixedGrid>
 struct DrawFromTables {
+  static constexpr std::int32_t item_draws = Lanes * draw_tiles_per_item;
   DrawTables<Lanes> tables;
   DrawOutput out;
 
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t nulls() const { return tables.band.last_null - tables.band.first_null; }
+  [[nodiscard]] std::int64_t items() const { return divide_up(tables.draws, item_draws) * nulls() * Lanes; }
+
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const Band& band = tables.band;
-    const NullTable& nulls = tables.nulls;
-    const auto own = tables.at(item, band.last_null - band.first_null);
-    if (own.draw >= tables.draws) return;
-    const std::int64_t index = band.first_null + own.index;
-    const Null null = nulls.nulls[index];
-    const OutlinedFeature x{.outline = nulls.outline(null.shuffled), .together = nulls.together_of(null.shuffled)};
-    const OutlinedFeature y{.outline = nulls.outline(null.fixed), .together = nulls.together_of(null.fixed)};
-    const auto row_of = [&](std::int32_t boundary) {
-      return tables.row_of[nulls.starts(null.shuffled)[x.outline.cut_at(boundary)]] * band.columns * Lanes;
+    const NullTable& table = tables.nulls;
+    const auto place = static_cast<std::uint32_t>(item / Lanes);
+    const std::int64_t index = band.first_null + place % nulls();
+    const Null null = table.nulls[index];
+    const OutlinedFeature x{.outline = table.outline(null.shuffled), .together = table.together_of(null.shuffled)};
+    const OutlinedFeature y{.outline = table.outline(null.fixed), .together = table.together_of(null.fixed)};
+    const bool suits_fixed_grid = has_fixed_grid<ScratchPolicy> && y.outline.spans() > few_drawn_spans &&
+                                  !table.records[null.fixed].is_categorical && band.objects <= max_fixed_draw_objects;
+    if (suits_fixed_grid != IsForFixedGrid) return;
+
+    const auto row_of = [&, starts = table.starts(null.shuffled)](std::int32_t boundary) -> std::uint32_t {
+      return tables.row_of[starts[x.outline.cut_at(boundary)]] * band.columns * Lanes;
     };
-    double& value = out.values[index * out.stride + own.draw];
-    if constexpr (has_fixed_grid<ScratchPolicy>) {
-      using Draw = FixedGridDraw<ScratchPolicy::max_k>;
-      if (y.outline.spans() > few_drawn_spans && !nulls.records[null.fixed].is_categorical &&
-          band.objects <= Draw::max_objects) {
-        const Draw draw(y, nulls.grid, band.objects, [&, starts = nulls.starts(null.fixed)](std::int32_t cut) {
-          return tables.column_of[starts[cut]] * Lanes;
-        });
-        value = draw.best(x, out.floors == nullptr ? 0 : out.floors[index],
-                          [&](std::int32_t boundary) { return own.table + row_of(boundary); });
-        return;
+    const auto column_at = [&, starts = table.starts(null.fixed)](std::int32_t cut) -> std::uint32_t {
+      return tables.column_of[starts[cut]] * Lanes;
+    };
+    // best_from(where a draw's table starts among the counts)
+    const auto each_draw = [&](const auto& best_from) {
+      const std::int64_t first = place / nulls() * std::int64_t{item_draws} + item % Lanes;
+      for (std::int64_t draw = first; draw < smaller(first + item_draws, tables.draws); draw += Lanes) {
+        const auto start = static_cast<std::uint32_t>(draw / Lanes * band.entries() * Lanes + draw % Lanes);
+        out.values[index * out.stride + draw] = larger(0.0, best_from(start));
       }
-    }
-    const auto column_of = [&](std::int32_t boundary) {
-      return tables.column_of[nulls.starts(null.fixed)[y.outline.cut_at(boundary)]] * Lanes;
     };
-    Maximum best;
-    if constexpr (ScratchPolicy::is_local) {
-      std::int32_t rows[ScratchPolicy::cells + 1];
-      std::int32_t columns[ScratchPolicy::cells + 1];
+    const auto by_outlines = [&](const auto& row, const auto& column) {
+      each_draw([&](std::uint32_t start) {
+        const auto below = [&](std::int32_t i) {
+          return [&, own = start + row(i)](std::int32_t j) { return tables.counts[own + column(j)]; };
+        };
+        return best_by_outlines<ScratchPolicy>(x, y, band.objects, below).value;
+      });
+    };
+    if constexpr (IsForFixedGrid) {
+      const FixedGridDraw<ScratchPolicy::max_k> draw(y, table.grid, band.objects, column_at);
+      const double floor = out.floors == nullptr ? 0 : out.floors[index];
+      each_draw([&](std::uint32_t start) {
+        return draw.best(x, floor, tables.counts, [&](std::int32_t boundary) { return start + row_of(boundary); });
+      });
+    } else if constexpr (ScratchPolicy::is_local) {
+      std::uint32_t rows[ScratchPolicy::cells + 1];
+      std::uint32_t columns[ScratchPolicy::cells + 1];
       for (std::int32_t i = 0; i <= x.outline.spans(); ++i) rows[i] = row_of(i);
-      for (std::int32_t j = 0; j <= y.outline.spans(); ++j) columns[j] = column_of(j);
-      best = best_by_outlines<ScratchPolicy>(x, y, band.objects, [&](std::int32_t i) {
-        return [&columns, row = own.table + rows[i]](std::int32_t j) { return row[columns[j]]; };
-      });
+      for (std::int32_t j = 0; j <= y.outline.spans(); ++j) columns[j] = column_at(y.outline.cut_at(j));
+      by_outlines([&](std::int32_t i) { return rows[i]; }, [&](std::int32_t j) { return columns[j]; });
     } else {
-      best = best_by_outlines<ScratchPolicy>(x, y, band.objects, [&](std::int32_t i) {
-        return [&column_of, row = own.table + row_of(i)](std::int32_t j) { return row[column_of(j)]; };
-      });
+      by_outlines(row_of, [&](std::int32_t j) { return column_at(y.outline.cut_at(j)); });
     }
-    value = larger(0.0, best.value);
   }
 };
 
@@ -150,7 +75,8 @@ inline constexpr int draw_lanes = on_host<Exec> ? 1 : lanes_per_worker;
 
 template <class Exec>
 BandLimits portable_band_limits(const DrawBench<Exec>& bench, std::int32_t objects) {
-  const std::int64_t entries = (bench.plan.table_bytes / 4 - 2 * (objects + 1)) / draw_lanes<Exec>;
+  const std::int64_t entries =
+      std::min<std::int64_t>(bench.plan.table_bytes / 4 - 2 * (objects + 1), INT32_MAX) / draw_lanes<Exec>;
   if (!on_host<Exec>)
     return {.entries = entries,
             .wanted_entries = device_band_entries,
@@ -193,8 +119,10 @@ void draw_from_tables(DrawBench<Exec>& bench, const DrawTask& task, const Band& 
     launch("ccc::nulls::sums", exec, tables.items(band.columns), SumColumns<lanes>{tables});
     DrawOutput out = task.out;
     out.values += first;
-    launch(label.c_str(), exec, tables.items(band.last_null - band.first_null),
-           DrawFromTables<lanes, ScratchPolicy>{.tables = tables, .out = out});
+    const auto finish = [&](const auto& kernel) { launch(label.c_str(), exec, kernel.items(), kernel); };
+    finish(DrawFromTables<lanes, ScratchPolicy, false>{.tables = tables, .out = out});
+    if constexpr (has_fixed_grid<ScratchPolicy>)
+      finish(DrawFromTables<lanes, ScratchPolicy, true>{.tables = tables, .out = out});
   }
 }
 
