@@ -34,7 +34,7 @@ python_package() {
   local dist=$work/dist
   rm -rf "$dist"
   CMAKE_ARGS=$package_options CMAKE_BUILD_PARALLEL_LEVEL=1 "$work/venv/bin/python" -m build -o "$dist" examples/python
-  "$work/venv/bin/auditwheel" repair -w "$dist/repaired" "$dist"/*.whl
+  PATH=$work/venv/bin:$PATH auditwheel repair -w "$dist/repaired" "$dist"/*.whl
   local wheel=("$dist"/repaired/*.whl)
   python3 -m venv "$dist/clean"
   "$dist/clean/bin/pip" install -q "$wheel"

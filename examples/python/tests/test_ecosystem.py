@@ -95,7 +95,7 @@ def test_gene_modules_example(tmp_path):
         scipy.io.mmwrite(file, cells.X.T)
     (tmp_path / "features.tsv").write_text("\n".join(cells.var_names))
     (tmp_path / "barcodes.tsv").write_text("\n".join(cells.obs_names))
-    script = Path(__file__).parents[1] / "gene_modules.py"
+    script = Path(__file__).parents[2] / "gene_modules.py"
     printed = subprocess.check_output([sys.executable, script, tmp_path, tmp_path / "modules.png"], text=True)
     found = [set(line.split()) & set(cells.var_names[:24]) for line in printed.splitlines()]
     assert all(set(cells.var_names[first : first + 8]) in found for first in (0, 8, 16))

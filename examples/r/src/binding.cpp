@@ -201,7 +201,7 @@ SEXP info() {
   END_CPP11
 }
 
-SEXP stop() {
+SEXP shut_down() {
   if (started_in == getpid()) engine::stop();
   return R_NilValue;
 }
@@ -212,7 +212,7 @@ extern "C" attribute_visible void R_init_ccckokkos(DllInfo* library) {
   static const std::array<R_CallMethodDef, 5> routines{{{"engine_rows", reinterpret_cast<DL_FUNC>(rows), 2},
                                                         {"engine_matrix", reinterpret_cast<DL_FUNC>(coefficients), 2},
                                                         {"engine_info", reinterpret_cast<DL_FUNC>(info), 0},
-                                                        {"engine_stop", reinterpret_cast<DL_FUNC>(stop), 0},
+                                                        {"engine_stop", reinterpret_cast<DL_FUNC>(shut_down), 0},
                                                         {}}};
   R_registerRoutines(library, nullptr, routines.data(), nullptr, nullptr);
   R_useDynamicSymbols(library, FALSE);

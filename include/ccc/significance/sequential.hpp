@@ -7,7 +7,7 @@ namespace ccc::detail {
 
 /// The least open coefficient of each null. Coefficients above 0 are ordered as their bits are.
 struct FindFloors {
-  static constexpr std::uint64_t none = ~std::uint64_t{0};
+  static constexpr std::uint64_t none = ~std::uint64_t{0};  // a NaN
   Tests tests;
   std::uint64_t* floors;
 
@@ -96,27 +96,31 @@ struct AdvanceTests {
 /// Drops the nulls without an open test from the list, and returns the floors of the rest.
 template <class Exec>
 Buffer<double, typename Exec::memory_space> keep_open_nulls(const Exec& exec, const Tests& tests, NullList& list) {
-  std::vector<std::uint64_t> floors;
+  std::vector<double> floors;
   {
-    const Buffer<std::uint64_t, typename Exec::memory_space> stored("ccc::p_values::floors", list.size());
-    fill(exec, stored.data(), stored.size(), FindFloors::none);
-    launch_runs("ccc::p_values::floors", exec, 0, tests.size, FindFloors{.tests = tests, .floors = stored.data()});
+    const Buffer<double, typename Exec::memory_space> stored("ccc::p_values::floors", list.size());
+    auto* bits = reinterpret_cast<std::uint64_t*>(stored.data());
+    fill(exec, bits, stored.size(), FindFloors::none);
+    launch_runs("ccc::p_values::floors", exec, 0, tests.size, FindFloors{.tests = tests, .floors = bits});
     floors = download(exec, stored);
   }
-  std::vector<std::int32_t> numbers(list.size());
-  std::vector<double> kept;
-  for (std::int64_t null = 0; null < std::ssize(floors); ++null) {
-    if (floors[null] == FindFloors::none) continue;
-    numbers[null] = static_cast<std::int32_t>(kept.size());
-    for (std::int64_t group = 0; group < list.groups; ++group)
-      list.members[numbers[null] * list.groups + group] = list.members[null * list.groups + group];
-    std::memcpy(&kept.emplace_back(), &floors[null], sizeof(double));
+  // Without a branch, since which nulls have closed is random.
+  std::vector<std::int32_t> numbers(floors.size());
+  std::int32_t kept = 0;
+  for (std::int64_t null = 0, groups = list.groups; null < std::ssize(floors); ++null) {
+    numbers[null] = kept;
+    list.members[kept * groups] = list.members[null * groups];
+    for (std::int64_t group = 1; group < groups; ++group)
+      list.members[kept * groups + group] = list.members[null * groups + group];
+    floors[kept] = floors[null];
+    kept += is_nan(floors[null]) ? 0 : 1;
   }
-  list.members.resize(kept.size() * list.groups);
+  floors.resize(kept);
+  list.members.resize(kept * list.groups);
   const auto stored = upload(exec, "ccc::p_values::numbers", numbers);
   launch_runs("ccc::p_values::renumber", exec, 0, tests.size, RenumberNulls{.tests = tests, .numbers = stored.data()});
   exec.fence();
-  return upload(exec, "ccc::p_values::floors", kept);
+  return upload(exec, "ccc::p_values::floors", floors);
 }
 
 /// Gives the open tests these draws. They must have had all earlier ones.

@@ -61,6 +61,9 @@ struct MultiplyMasks {
     const std::int32_t spacing = panel.y.masks / width;
     const std::int64_t row = item / spacing * width;
     const std::int64_t column = item % spacing;
+    bool has_column = false;
+    for (int j = 0; j < width; ++j) has_column = has_column || !panel.y.is_padding(column + j * spacing);
+    if (!has_column || panel.x.is_padding(row)) return;
     std::uint32_t sums[width][width] = {};
     for (std::int64_t step = 0; step < panel.steps; ++step) {
       Step y[width];

@@ -61,6 +61,7 @@ struct Bundles {
 struct Side {
   const Bundle* bundles;  ///< Of the whole list.
   const std::int32_t* outlines;
+  std::int32_t listed;  ///< Features of the whole list.
   std::int32_t first_bundle;
   std::int32_t features;  ///< Whole bundles.
   std::int32_t first_mask;
@@ -76,6 +77,11 @@ struct Side {
   /// The mask of boundary b is (b - 1) * bundle_features further on.
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t mask(std::int32_t i) const {
     return bundle(i).first_mask - first_mask + i % bundle_features;
+  }
+  /// Whether a mask only fills a tile or the list's last bundle.
+  [[nodiscard]] KOKKOS_FUNCTION bool is_padding(std::int64_t index) const {
+    const std::int32_t last = features - bundle_features;
+    return index >= mask(features) || (index >= mask(last) && place(last) + index % bundle_features >= listed);
   }
 };
 

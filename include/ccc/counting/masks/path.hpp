@@ -62,8 +62,8 @@ class MaskPath {
     const masks::Bundles columns(batch.columns, *traits_.grid, batch.partitions);
     auto* bits = reinterpret_cast<masks::Step*>(workspace);
     char* index = workspace + panel_bytes();
-    masks::Panel panel{.x = store(rows, index, bits),
-                       .y = store(columns, index, bits + x_masks_ * steps_),
+    masks::Panel panel{.x = store(rows, batch.rows.size, index, bits),
+                       .y = store(columns, batch.columns.size, index, bits + x_masks_ * steps_),
                        .counts = reinterpret_cast<std::int32_t*>(bits + (x_masks_ + y_masks_) * steps_)};
     for (std::int32_t row = 0; row < rows.size();) {
       const std::int32_t first_row = std::exchange(row, move_to(panel.x, rows, row, x_masks_));
@@ -100,13 +100,14 @@ class MaskPath {
             4 * outline_words(grid.cells(), std::ssize(grid.k()), grid.clusters()));
   }
 
-  masks::Side store(const masks::Bundles& all, char*& index, masks::Step* bits) const {
+  masks::Side store(const masks::Bundles& all, std::int32_t listed, char*& index, masks::Step* bits) const {
     const auto append = [&]<class T>(const std::vector<T>& items) {
       upload_to(exec_, "ccc::coefficients::bundles", index, items);
       return reinterpret_cast<const T*>(std::exchange(index, index + items.size() * sizeof(T)));
     };
     return {.bundles = append(all.bundles),
             .outlines = append(all.outlines),
+            .listed = listed,
             .first_bundle = 0,
             .features = 0,
             .first_mask = 0,
