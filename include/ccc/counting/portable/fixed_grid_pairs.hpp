@@ -43,7 +43,7 @@ struct FixedGridPairs {
         });
       }
     } else {
-      worker.each(words, [&](std::int32_t i) { table[i] = 0; });
+      Table::clear(worker, table);
       count_cells<0, last_cell>(worker, x, y, batch.x.objects, table, Table::stride);
     }
     const std::int32_t missing = batch.x.objects - batch.present;

@@ -16,35 +16,67 @@ struct Margins {
   const std::int64_t* y_together;
 };
 
+/// Where the sums of squares lie: a row for each k of y, and in it an entry for every `Together` clusters of each k of
+/// x.
+template <int MaxK, int Together>
+struct SquaresLayout {
+  static constexpr int together = Together;
+  KOKKOS_FUNCTION static constexpr int entries_of(int k) { return (k + Together - 1) / Together; }
+  KOKKOS_FUNCTION static constexpr int entries_before(int k) {
+    return Together == 1 ? fixed_clusters_before(k) : k * k / 4 - 1;
+  }
+  static constexpr int entries = entries_before(MaxK + 1);
+  static constexpr int stride = Together == 1 ? (entries + 7) / 8 * 8 : entries | 1;  // whole vectors, or all banks
+  static constexpr int twins = (entries * Together + 1) / 2;                          // words of two 16-bit counts
+
+  /// Of a cluster's count, in half words.
+  template <class Cluster>
+  static constexpr int place = Together* entries_before(Cluster::k) + Cluster::index -
+                               fixed_clusters_before(Cluster::k);
+};
+
 /// The table has `table_words`, and finishing it takes `words`.
 template <class ScratchPolicy>
 struct FixedTable {
   static constexpr int max_k = ScratchPolicy::max_k;
-  static constexpr int clusters = fixed_clusters_before(max_k + 1);
+  using ByCluster = SquaresLayout<max_k, 1>;
+  using ByTwin = SquaresLayout<max_k, 2>;
   static constexpr int most_partitions = max_k - 1;
-  static constexpr int twins = (clusters + 1) / 2;
   static constexpr std::int32_t max_objects = 65'535;      // two counts share a word
   static constexpr int stride = ScratchPolicy::cells + 1;  // odd, so that rows and columns both spread over banks
   static constexpr int table_words = ScratchPolicy::cells * stride;
-  static constexpr int squares_stride = (clusters + 7) / 8 * 8;
-  static constexpr int words = table_words + (max_k - 1) * squares_stride;
+  static constexpr int words = table_words + most_partitions * ByCluster::stride;
+
+  template <class Worker>
+  KOKKOS_FORCEINLINE_FUNCTION static void clear(const Worker& worker, std::int32_t* table) {
+    if constexpr (Worker::is_solo) {
+      memset(table, 0, table_words * sizeof *table);
+    } else {
+      worker.each(fixed_cells,
+                  [&](std::int32_t lane) { unrolled<stride>([&](int i) { table[i * fixed_cells + lane] = 0; }); });
+    }
+  }
 
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION static void finish(const Worker& worker, std::int32_t* table, const Margins& margins,
                                                  const Grid& grid, const Output& out, std::int64_t slot) {
+    constexpr bool in_vectors = Worker::is_solo && std::endian::native == std::endian::little;
+    using Layout = std::conditional_t<in_vectors, ByCluster, ByTwin>;
     auto* counts = reinterpret_cast<std::uint32_t*>(table);
     std::uint32_t* squares = counts + table_words;
-    worker.each(fixed_cells, [&](std::int32_t y_cell) { merge_x_cells(counts + y_cell); });
-    if constexpr (Worker::is_solo && std::endian::native == std::endian::little) {
+    worker.each(fixed_cells, [&](std::int32_t y_cell) { merge_x_cells<Layout>(counts + y_cell); });
+    if constexpr (in_vectors) {
       // With the clusters side by side, a CPU's compiler gives each a vector lane.
-      std::uint16_t turned[fixed_cells * squares_stride] = {};
-      for (std::int32_t row = 0; row < twins; ++row) {
+      std::uint16_t turned[fixed_cells * Layout::stride] = {};
+      for (std::int32_t row = 0; row < Layout::twins; ++row) {
         for (std::int32_t cell = 0; cell < fixed_cells; ++cell)
-          memcpy(turned + cell * squares_stride + 2 * row, counts + row * stride + cell, sizeof(std::uint32_t));
+          memcpy(turned + cell * Layout::stride + 2 * row, counts + row * stride + cell, sizeof(std::uint32_t));
       }
-      worker.each(squares_stride, [&](std::int32_t i) { square_y_clusters<squares_stride>(turned + i, squares + i); });
+      worker.each(Layout::stride,
+                  [&](std::int32_t i) { square_y_clusters<Layout, Layout::stride>(turned + i, squares + i); });
     } else {
-      worker.each(twins, [&](std::int32_t row) { square_y_clusters<1>(counts + row * stride, squares + 2 * row); });
+      worker.each(Layout::twins,
+                  [&](std::int32_t row) { square_y_clusters<Layout, 1>(counts + row * stride, squares + row); });
     }
 
     const std::int32_t objects = margins.objects;
@@ -55,9 +87,8 @@ struct FixedTable {
       const std::int32_t y_partition = candidate % most_partitions;
       if (y_partition >= partitions) return below_every_ari;
       const std::int32_t k_x = grid.k(x_partition);
-      const std::uint32_t* own = squares + (grid.k(y_partition) - 2) * squares_stride + fixed_clusters_before(k_x);
-      std::uint32_t sum = 0;
-      for (std::int32_t cluster = 0; cluster < k_x; ++cluster) sum += own[cluster];
+      const std::uint32_t sum =
+          sum_entries<Layout>(squares + (grid.k(y_partition) - 2) * Layout::stride + Layout::entries_before(k_x), k_x);
       const std::int64_t both = together_from_squares(sum, objects);
       if (objects > max_objects_exact_in_double) {
         return ari(objects, both, margins.x_together[x_partition], margins.y_together[y_partition]);
@@ -75,37 +106,49 @@ struct FixedTable {
   }
 
   /// Turns a column's counts by cell of x into counts by cluster of x, two to a word, in place.
+  template <class Layout>
   KOKKOS_FORCEINLINE_FUNCTION static void merge_x_cells(std::uint32_t* column) {
     std::uint32_t below[fixed_cells + 1];
     accumulate<stride>(column, below, std::make_integer_sequence<int, fixed_cells>{});
     std::uint32_t even = 0;
     for_each_fixed_cluster<max_k>([&](auto cluster) {
       using Cluster = decltype(cluster);
+      constexpr int place = Layout::template place<Cluster>;
+      constexpr bool has_no_twin = Cluster::high == fixed_cells && (Layout::together == 2 || Cluster::k == max_k);
       const std::uint32_t count = below[Cluster::high] - below[Cluster::low];
-      if (Cluster::index % 2 == 1) column[Cluster::index / 2 * stride] = even | count << 16;
-      if (Cluster::index + 1 == clusters && clusters % 2 == 1) column[Cluster::index / 2 * stride] = count;
+      if (place % 2 == 1) column[place / 2 * stride] = even | count << 16;
+      if (place % 2 == 0 && has_no_twin) column[place / 2 * stride] = count;
       even = count;
     });
   }
 
   /// For the one or two clusters of x in a `Word`, sums the squared counts over the clusters of each partition of y.
-  template <int Step, class Word>
+  template <class Layout, int Step, class Word>
   KOKKOS_FORCEINLINE_FUNCTION static void square_y_clusters(const Word* row, std::uint32_t* squares) {
     Word below[fixed_cells + 1];
     accumulate<Step>(row, below, std::make_integer_sequence<int, fixed_cells>{});
-    std::uint32_t even = 0;
-    std::uint32_t odd = 0;
+    std::uint32_t sum = 0;
     for_each_fixed_cluster<max_k>([&](auto cluster) {
       using Cluster = decltype(cluster);
       const std::uint32_t counts = static_cast<Word>(below[Cluster::high] - below[Cluster::low]);
-      even += (counts & 0xffff) * (counts & 0xffff);
-      odd += (counts >> 16) * (counts >> 16);
+      sum += (counts & 0xffff) * (counts & 0xffff) + (counts >> 16) * (counts >> 16);
       if (Cluster::high == fixed_cells) {
-        squares[(Cluster::k - 2) * squares_stride] = even;
-        if (sizeof(Word) > 2) squares[(Cluster::k - 2) * squares_stride + 1] = odd;
-        even = odd = 0;
+        squares[(Cluster::k - 2) * Layout::stride] = sum;
+        sum = 0;
       }
     });
+  }
+
+  template <class Layout>
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t sum_entries(const std::uint32_t* entries, std::int32_t k) {
+    std::uint32_t sum = 0;
+    if constexpr (Layout::together == 1) {
+      for (std::int32_t i = 0; i < k; ++i) sum += entries[i];
+    } else {
+      // Lanes differ in k, and would part ways in a loop.
+      unrolled<Layout::entries_of(max_k)>([&](int i) { sum += i < Layout::entries_of(k) ? entries[i] : 0; });
+    }
+    return sum;
   }
 
   /// Unrolled, so that `below` stays in registers.

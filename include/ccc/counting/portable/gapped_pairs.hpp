@@ -32,7 +32,7 @@ struct GappedPairs {
     if (x.partitions == 0 || y.partitions == 0) {
       return worker.once([&] { batch.out.store(pair.slot, not_a_number, {.objects = x.present}); });
     }
-    worker.each(Table::table_words, [&](std::int32_t i) { table[i] = 0; });
+    Table::clear(worker, table);
     count_by_order(worker, x, y, objects, slice + 2 * kept, table, Table::stride, 1);
 
     static_assert(Table::words % 2 == 0);
