@@ -68,6 +68,7 @@ CCC_SIMD_FUNCTION void finish_long_row(const TileTask& task, const Vector* table
     Outline::Partition of_y = bundle.outline().first();
     for (std::int64_t i = 0; i < bundle.outline().partitions(); ++i, of_y = of_y.next()) {
       for (int lane = 0; lane < lanes; ++lane) {
+        if (slots[lane] == unwanted) continue;  // a lane past the last column has no counts
         const std::int64_t in_both =
             together_from_squares(static_cast<std::int64_t>(squares[i * lanes + lane]), batch.present);
         const double value = ari(batch.present, in_both, x.together[of_x.index()], y_together[lane][of_y.index()]);
