@@ -33,7 +33,7 @@ package_options="-DCCC_CACHE_DIR=$root/build/cache -DCMAKE_CXX_FLAGS_RELEASE=-O1
 python_package() {
   local dist=$work/dist
   rm -rf "$dist"
-  CMAKE_ARGS=$package_options CMAKE_BUILD_PARALLEL_LEVEL=1 "$work/venv/bin/python" -m build -o "$dist" examples/python
+  CXX=c++ CMAKE_ARGS=$package_options CMAKE_BUILD_PARALLEL_LEVEL=1 "$work/venv/bin/python" -m build -o "$dist" examples/python
   PATH=$work/venv/bin:$PATH auditwheel repair -w "$dist/repaired" "$dist"/*.whl
   local wheel=("$dist"/repaired/*.whl)
   python3 -m venv "$dist/clean"
