@@ -26,7 +26,9 @@ number <- function(value, name, least, most, whole = TRUE) {
 }
 
 make_job <- function(x, y, k) {
-  if (!is.null(k) && (!is_within(k, 2, 1e9) || any(k != round(k)))) stop("k must be whole numbers from 2", call. = FALSE)
+  if (!is.null(k) && (!is_within(k, 2, 1e9) || any(k != round(k)))) {
+    stop("k must be whole numbers from 2", call. = FALSE)
+  }
   is_list <- length(k) > 1 || inherits(k, "AsIs")
   list(
     x = engine_table(x),

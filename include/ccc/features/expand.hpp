@@ -11,7 +11,7 @@ KOKKOS_INLINE_FUNCTION std::int64_t expansion_words(std::int64_t objects) {
 
 /// A dense feature comes back as it is.
 template <class Worker>
-KOKKOS_FUNCTION CCC_OUT_OF_LINE Feature expand(const Worker& worker, Feature feature, std::int32_t objects,
+CCC_OUT_OF_LINE KOKKOS_FUNCTION Feature expand(const Worker& worker, Feature feature, std::int32_t objects,
                                                std::int32_t* scratch) {
   if (feature.cell_of != nullptr) return feature;
   auto* order = reinterpret_cast<std::uint32_t*>(scratch);

@@ -9,7 +9,7 @@ read_exactly <- function(lines) {
   program <- "import sys; [print(float(cell.replace('NA', 'nan')).hex().replace('nan', 'NA')) for cell in sys.stdin]"
   for (name in names(table)[-(1:2)]) {
     cells <- system2("python3", c("-c", shQuote(program)), input = paste(table[[name]]), stdout = TRUE)
-    table[[name]] <- as.numeric(cells)
+    table[[name]] <- as.numeric(replace(cells, cells == "NA", NA))
   }
   table
 }

@@ -41,7 +41,7 @@ class SimdGapsPath {
 
   void run(const PairBatch& batch, char* workspace, Progress& progress) const {
     std::vector<std::unique_ptr<simd::GapTask>> tasks(threads_);
-    const auto compute_run = [&](std::int64_t worker, [[maybe_unused]] std::int64_t first,
+    const auto compute_run = [&]([[maybe_unused]] std::int64_t worker, [[maybe_unused]] std::int64_t first,
                                  [[maybe_unused]] std::int64_t last) {
       CCC_SIMD_CALL(counting, compute_gaps(*tasks[worker], first, last));
     };
