@@ -125,8 +125,8 @@ TEST_ON_SPACES("stopping early passes the pairs that would pass at the cap") {
 
 TEST_ON_SPACES("no budget and no split into parts changes a sequential selection") {
   const auto x = features_of<Exec>(planted_mix(36, 50));
-  std::vector<ccc::PairIndex> list;
-  for (int i = 0; i < 70; ++i) list.push_back({i / 2, i / 2 + 1 - i % 2 * (i / 4 + 1)});
+  std::vector<ccc::PairIndex> list(70);
+  for (int i = 0; i < 70; ++i) list[i] = {i / 2, i / 2 + 1 - i % 2 * (i / 4 + 1)};
   for (const auto& pairs :
        {ccc::all_pairs(x), ccc::cross_pairs(x, features_of<Exec>(planted_mix(8, 50))), ccc::listed_pairs(x, list)}) {
     for (const ccc::Selection& selection : {ccc::Selection{.fdr = 0.2, .p_values = sequential(2000, 4)},

@@ -50,7 +50,8 @@ TEST_CASE("others of the same kinds") {
   for (const auto& [table, options, said] : cases) {
     shell.write("t.txt", table);
     const Outcome outcome = shell.run("ccc pairs t.txt " + options);
-    CHECK_MESSAGE((outcome.out == expected && has(outcome.err, said)), table, outcome.err);
+    const std::string context = table + outcome.err;
+    CHECK_MESSAGE((outcome.out == expected && has(outcome.err, said)), context);
   }
 }
 

@@ -23,10 +23,11 @@ class NameIndex {
   }
 
   [[nodiscard]] const Features* find(std::string_view cell) const {
-    const std::string name(cell);
-    if (const auto found = printed_.find(name); found != printed_.end()) return &found->second;
-    if (const auto found = unguarded_.find(name); found != unguarded_.end()) return &found->second;
-    return name.starts_with('\'') ? find(cell.substr(1)) : nullptr;
+    for (std::string name(cell);; name.erase(0, 1)) {
+      if (const auto found = printed_.find(name); found != printed_.end()) return &found->second;
+      if (const auto found = unguarded_.find(name); found != unguarded_.end()) return &found->second;
+      if (!name.starts_with('\'')) return nullptr;
+    }
   }
 
  private:

@@ -16,7 +16,7 @@ std::size_t Table::bytes() const {
   std::size_t total =
       sizeof(double) * values.capacity() + (sparse ? sizeof(std::int32_t) * sparse->objects.capacity() : 0);
   for (const auto* names : {&features, &objects}) {
-    for (const std::string& name : *names) total += sizeof name + name.size();
+    for (const std::string& name : *names) total += sizeof(std::string) + name.size();
   }
   return total;
 }

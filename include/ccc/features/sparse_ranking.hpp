@@ -28,9 +28,8 @@ SparsePlan plan_sparse(const Exec& exec, std::int64_t features, std::int64_t obj
   const Footprint half{spare.space / 2, spare.host / 2};
   const std::int64_t more_entries =
       units_within<Exec>(half, per_entry, std::min(entries, usual_batch_entries(exec)) - longest);
-  const std::int64_t most_shares =
-      std::min<std::int64_t>({on_host<Exec> ? exec.concurrency() : device_transposition_shares, objects,
-                              entries / std::max<std::int64_t>(features, 1)});
+  const auto most_shares = std::min<std::int64_t>({on_host<Exec> ? exec.concurrency() : device_transposition_shares,
+                                                   objects, entries / std::max<std::int64_t>(features, 1)});
   const std::int64_t more_shares = units_within<Exec>(half, per_share, most_shares - 1);
   return {.batch_entries = longest + more_entries,
           .shares = 1 + more_shares,

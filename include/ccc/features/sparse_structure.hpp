@@ -111,7 +111,7 @@ class Transposition {
               .next = next_.data()} {}
 
   /// Returns the offsets by feature.
-  std::vector<std::int64_t> count() const {
+  [[nodiscard]] std::vector<std::int64_t> count() const {
     fill(exec_, next_.data(), next_.size(), std::int64_t{0});
     launch("ccc::sparse::count", exec_, deal_.shares, deal_);
     std::vector<std::int64_t> next = download(exec_, next_);

@@ -4,6 +4,7 @@
 
 #include <ccc/runtime/kokkos.hpp>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a template's name and argument take none
 #define CCC_INSTANCE(prefix, name, Exec) prefix template decltype(name<Exec>) name<Exec>
 
 #if defined(KOKKOS_ENABLE_SERIAL) && (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS))

@@ -63,7 +63,7 @@ class HeldTests {
   }
 
   /// How many of a block's tests `add` would take.
-  std::int64_t count(const Block& block, const Tests& tests) const {
+  [[nodiscard]] std::int64_t count(const Block& block, const Tests& tests) const {
     launch_runs("ccc::select::count_held", exec_, 0, tests.size, kernel(block, tests));
     return counter_.read();
   }

@@ -102,7 +102,7 @@ class FixedDraws {
   }
 
   /// Returns the other nulls, to which the tests that are left then refer.
-  NullList count_cached(const NullList& list, const Tests& tests) const {
+  [[nodiscard]] NullList count_cached(const NullList& list, const Tests& tests) const {
     NullList lacking{.groups = list.groups};
     std::vector<const double*> draws_of(list.size());
     std::vector<std::int32_t> numbers(list.size(), unwanted);

@@ -137,7 +137,7 @@ class Nulls {
                                      : std::clamp<std::int64_t>(plan_.records / spelling_words(), 1, plan_.batch_nulls);
   }
 
-  CCC_RARE Batch prepare(const NullList& nulls, IndexRange range) const {
+  [[nodiscard]] CCC_RARE Batch prepare(const NullList& nulls, IndexRange range) const {
     Batch batch{.size = range.size()};
     const auto store = [&](std::size_t group, std::span<const Null> sorted) {
       batch.of_group.push_back(

@@ -48,5 +48,5 @@ inline void store_lanes(const Output out, const Grid& grid, std::int32_t objects
 
 }  // namespace ccc::detail::simd
 
-#define CCC_SIMD_BODY <ccc/counting/simd/finish.inl>
+#define CCC_SIMD_BODY "ccc/counting/simd/finish.inl"
 #include <ccc/counting/simd/each_instruction_set.inl>

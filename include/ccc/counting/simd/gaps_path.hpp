@@ -8,7 +8,7 @@
 #include <cmath>
 #include <memory>
 
-#define CCC_SIMD_BODY <ccc/counting/simd/gaps.inl>
+#define CCC_SIMD_BODY "ccc/counting/simd/gaps.inl"
 #include <ccc/counting/simd/each_instruction_set.inl>
 
 namespace ccc::detail {
@@ -35,7 +35,7 @@ class SimdGapsPath {
   }
 
   [[nodiscard]] double nanoseconds() const {
-    return pair_nanoseconds() * static_cast<double>(traits_.items + lanes / 2);
+    return pair_nanoseconds() * (static_cast<double>(traits_.items) + 0.5 * lanes);
   }
   [[nodiscard]] std::int64_t workspace_bytes() const { return threads_ * thread_bytes; }
 

@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-#define CCC_SIMD_BODY <ccc/counting/simd/rows.inl>
+#define CCC_SIMD_BODY "ccc/counting/simd/rows.inl"
 #include <ccc/counting/simd/each_instruction_set.inl>
 
 namespace ccc::detail {

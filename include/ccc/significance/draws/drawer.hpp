@@ -64,8 +64,8 @@ class Drawer {
       : method_(method), bench_{.exec = exec, .policy = policy, .plan = plan, .progress = progress}, seed_(seed) {}
 
   /// The nulls come from sort_nulls.
-  std::unique_ptr<StoredBatch<Exec>> prepare(const PatternBook& book, std::span<const Null> nulls,
-                                             const Grid& grid) const {
+  [[nodiscard]] std::unique_ptr<StoredBatch<Exec>> prepare(const PatternBook& book, std::span<const Null> nulls,
+                                                           const Grid& grid) const {
     return std::make_unique<StoredBatch<Exec>>(
         bench_.exec, NullBatch(book, nulls, method_.limits(bench_, book[nulls.back().fixed].objects())), grid);
   }

@@ -5,7 +5,7 @@
 #include <ccc/runtime/launch_workers.hpp>
 #include <ccc/significance/draws/task.hpp>
 
-#define CCC_SIMD_BODY <ccc/significance/draws/simd.inl>
+#define CCC_SIMD_BODY "ccc/significance/draws/simd.inl"
 #include <ccc/counting/simd/each_instruction_set.inl>
 
 namespace ccc::detail {
