@@ -92,16 +92,13 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
 
         return [lambda: cupy.corrcoef(cupy.asarray(tissue())).sum().item()]
 
-    def many_cells(copies: int) -> Any:
-        return sparse.hstack([cells()] * copies, format="csr")
-
     yield "tissue()", lambda: [top(tissue())]
     yield "tissue(), upper bounds", lambda: [top(tissue(), max_pearson=0.2, max_spearman=0.2)]
     yield "tissue(), Pearson by cuBLAS", cublas
     yield "proteins()", lambda: [top(proteins())]
     yield "cells()", lambda: [top(cells())]
-    yield "cells(), 10 copies", lambda: [top(many_cells(10))]
-    yield "cells(), 100 copies", lambda: [top(many_cells(100))]
+    yield "cells(20_000, 100_000)", lambda: [top(cells(20_000, 100_000))]
+    yield "a million cells", lambda: [top(sparse.hstack([cells(20_000, 100_000)] * 10, format="csr"))]
     for name, data in {"proteins": proteins, "cells": cells, "tissue": tissue, "counts": counts}.items():
         yield f"FDR, {name}()", partial(lambda data: [top(data(), **FDR)], data)
     for table in tables:
