@@ -3,6 +3,13 @@
 
 #include <ccc/runtime/kokkos.hpp>
 
+// For a loop that must be vectorised: in a large file, a CPU's compiler stops inlining lambdas.
+#if defined(__GNUC__) && !defined(__CUDACC__) && !defined(__HIPCC__)
+#define CCC_FLAT_FUNCTION [[gnu::flatten]] inline
+#else
+#define CCC_FLAT_FUNCTION KOKKOS_FORCEINLINE_FUNCTION
+#endif
+
 namespace ccc::detail {
 
 /// Returns the value before the increment. On CUDA, Kokkos's atomics are inline assembly that hides a scratch address

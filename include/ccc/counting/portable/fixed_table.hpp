@@ -58,8 +58,8 @@ struct FixedTable {
   }
 
   template <class Worker>
-  KOKKOS_FORCEINLINE_FUNCTION static void finish(const Worker& worker, std::int32_t* table, const Margins& margins,
-                                                 const Grid& grid, const Output& out, std::int64_t slot) {
+  CCC_FLAT_FUNCTION static void finish(const Worker& worker, std::int32_t* table, const Margins& margins,
+                                       const Grid& grid, const Output& out, std::int64_t slot) {
     constexpr bool in_vectors = Worker::is_solo && std::endian::native == std::endian::little;
     using Layout = std::conditional_t<in_vectors, ByCluster, ByTwin>;
     auto* counts = reinterpret_cast<std::uint32_t*>(table);
