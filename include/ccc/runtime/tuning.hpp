@@ -127,7 +127,7 @@ inline constexpr double device_mask_batch_nanoseconds = 1e5;
 inline constexpr double device_dropping_nanoseconds = 0.01;  // for each object of a pair with gaps
 inline constexpr double device_expanding_nanoseconds = 0.02;
 inline constexpr PairCosts device_fixed_costs{.pair = 1.45, .object = 0.0004};
-inline constexpr PairCosts device_local_costs{.pair = 1.5, .object = 0.001, .term = 0.006};
+inline constexpr PairCosts device_local_costs{.pair = 1.5, .object = 0.00045, .term = 0.006};
 inline constexpr PairCosts device_global_costs{.pair = 2, .object = 0.001, .term = 0.013};
 inline constexpr double fixed_grid_gain = 0.9;              // over cuts that are data
 inline constexpr double global_scratch_penalty = 1.1;       // on a CPU

@@ -71,6 +71,7 @@ struct SoloWorker {
 
 struct SharedCounters {
   static constexpr bool is_solo = false;
+  static constexpr int words_per_load = 4;  // keeps more in flight, in fewer instructions
 
   template <class Count>
   KOKKOS_FORCEINLINE_FUNCTION static Count increment(Count* counter) {
@@ -88,7 +89,6 @@ struct SharingWorker : SoloWorker {
 
 template <class Member>
 struct TeamWorker : SharedCounters {
-  static constexpr int words_per_load = 4;  // few teams fit a multiprocessor, so each must keep more in flight
   const Member& team;
   std::int64_t id;
 
@@ -144,7 +144,6 @@ inline constexpr std::int32_t lanes_per_worker = 32;
 /// The vector lanes of one thread: no team-wide barrier, for kernels with short steps.
 template <class Member>
 struct LaneWorker : SharedCounters {
-  static constexpr int words_per_load = 1;
   const Member& team;
   std::int64_t id;
 

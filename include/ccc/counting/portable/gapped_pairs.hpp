@@ -68,14 +68,15 @@ class GappedPath {
       : exec_(exec),
         traits_(traits),
         words_(GappedPairs::slice_words(traits.objects)),
-        is_local_(!on_host<Exec> && words_ <= local_gap_words),
-        workers_(std::min<std::int64_t>(traits.items, exec.concurrency() / (on_host<Exec> ? 1 : lanes_per_worker))) {
-    if (!is_local_) workers_ = std::min(divide_up(workers_, team) * team, most_bytes / (4 * words_) / team * team);
-  }
+        workers_(std::min<std::int64_t>(
+            traits.items, on_host<Exec> ? std::min<std::int64_t>(exec.concurrency(), most_bytes / (4 * words_))
+                                        : exec.concurrency() / lanes_per_worker)) {}
 
+  /// On a GPU the slices must fit local scratch: in global memory, the general kernel's teams are twice as fast.
   [[nodiscard]] bool applies() const {
     return traits_.is_numeric && traits_.has_gaps && !traits_.has_sparse() && traits_.grid->is_fixed() &&
-           traits_.objects <= GappedPairs::Table::max_objects && workers_ > 0;
+           traits_.objects <= GappedPairs::Table::max_objects && workers_ > 0 &&
+           (on_host<Exec> || words_ <= local_gap_words);
   }
 
   [[nodiscard]] double nanoseconds() const {
@@ -84,24 +85,20 @@ class GappedPath {
                           : traits_.nanoseconds(device_fixed_costs) + device_dropping_nanoseconds * traits_.objects);
   }
 
-  [[nodiscard]] std::int64_t workspace_bytes() const { return is_local_ ? 0 : 4 * words_ * workers_; }
+  [[nodiscard]] std::int64_t workspace_bytes() const { return on_host<Exec> ? 4 * words_ * workers_ : 0; }
 
   void run(const PairBatch& batch, char* workspace, Progress& progress) const {
-    const Workers workers{
-        .count = workers_,
-        .local_words = static_cast<std::int32_t>(GappedPairs::max_local_words + (is_local_ ? words_ : 0))};
+    const Workers workers{.count = workers_,
+                          .local_words = static_cast<std::int32_t>(GappedPairs::max_local_words + words_)};
     const GappedPairs kernel{.batch = batch,
-                             .workspace = is_local_ ? nullptr : reinterpret_cast<std::int32_t*>(workspace)};
+                             .workspace = on_host<Exec> ? reinterpret_cast<std::int32_t*>(workspace) : nullptr};
     launch_pairs<FixedScratch>(exec_, workers, traits_, kernel, progress);
   }
 
  private:
-  static constexpr std::int64_t team = on_host<Exec> ? 1 : lane_workers_per_team;
-
   Exec exec_;
   PairTraits traits_;
   std::int64_t words_;
-  bool is_local_;
   std::int64_t workers_;
 };
 
