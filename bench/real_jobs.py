@@ -101,6 +101,7 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "a million cells", lambda: [top(sparse.hstack([cells(20_000, 100_000)] * 10, format="csr"))]
     for name, data in {"proteins": proteins, "cells": cells, "tissue": tissue, "counts": counts}.items():
         yield f"FDR, {name}()", partial(lambda data: [top(data(), **FDR)], data)
+    yield "FDR, counts(14_000, 755)", lambda: [top(counts(14_000, 755), **FDR)]
     for table in tables:
         yield f"FDR, {table.name}", partial(lambda table: [top(read(table), **FDR)], table)
 

@@ -67,13 +67,15 @@ struct FixedTable {
     worker.each(fixed_cells, [&](std::int32_t y_cell) { merge_x_cells<Layout>(counts + y_cell); });
     if constexpr (in_vectors) {
       // With the clusters side by side, a CPU's compiler gives each a vector lane.
-      std::uint16_t turned[fixed_cells * Layout::stride] = {};
-      for (std::int32_t row = 0; row < Layout::twins; ++row) {
-        for (std::int32_t cell = 0; cell < fixed_cells; ++cell)
-          memcpy(turned + cell * Layout::stride + 2 * row, counts + row * stride + cell, sizeof(std::uint32_t));
+      std::uint16_t turned[fixed_cells * Layout::stride];
+      for (std::int32_t cell = 0; cell < fixed_cells; ++cell) {
+        std::uint16_t* own = turned + cell * Layout::stride;
+        unrolled<Layout::twins>([&](int row) { memcpy(own + 2 * row, counts + row * stride + cell, sizeof *counts); });
+        for (int i = 2 * Layout::twins; i < Layout::stride; ++i) own[i] = 0;
       }
       worker.each(Layout::stride,
                   [&](std::int32_t i) { square_y_clusters<Layout, Layout::stride>(turned + i, squares + i); });
+      worker.each(most_partitions, [&](std::int32_t row) { sum_by_k(squares + row * Layout::stride); });
     } else {
       worker.each(Layout::twins,
                   [&](std::int32_t row) { square_y_clusters<Layout, 1>(counts + row * stride, squares + row); });
@@ -82,13 +84,10 @@ struct FixedTable {
     const std::int32_t objects = margins.objects;
     const std::int32_t partitions = margins.partitions;
     const auto all = static_cast<double>(choose_two(objects));
-    const auto ari_of = [&](std::int32_t candidate) {
-      const std::int32_t x_partition = candidate / most_partitions;
-      const std::int32_t y_partition = candidate % most_partitions;
-      if (y_partition >= partitions) return below_every_ari;
+    const auto ari_of = [&](std::int32_t x_partition, std::int32_t y_partition) {
       const std::int32_t k_x = grid.k(x_partition);
-      const std::uint32_t sum =
-          sum_entries<Layout>(squares + (grid.k(y_partition) - 2) * Layout::stride + Layout::entries_before(k_x), k_x);
+      const std::uint32_t* row = squares + (grid.k(y_partition) - 2) * Layout::stride;
+      const std::uint32_t sum = in_vectors ? row[k_x - 2] : sum_twins(row, k_x);
       const std::int64_t both = together_from_squares(sum, objects);
       if (objects > max_objects_exact_in_double) {
         return ari(objects, both, margins.x_together[x_partition], margins.y_together[y_partition]);
@@ -97,12 +96,32 @@ struct FixedTable {
                           to_double(margins.y_together[y_partition]))
           .value();
     };
-    const Maximum best = worker.maximum(partitions * most_partitions, out.details != nullptr, ari_of);
+    const Maximum best = best_candidate(worker, partitions, out.details != nullptr, ari_of);
     worker.once([&] {
       const auto winner = static_cast<std::int32_t>(best.index);
       out.store(slot, best.value,
                 {.objects = objects, .k_x = grid.k(winner / most_partitions), .k_y = grid.k(winner % most_partitions)});
     });
+  }
+
+  /// Its index is the partition of x times `most_partitions`, plus that of y.
+  template <class Worker, class Ari>
+  KOKKOS_FORCEINLINE_FUNCTION static Maximum best_candidate(const Worker& worker, std::int32_t partitions,
+                                                            bool with_index, const Ari& ari_of) {
+    if constexpr (Worker::is_solo) {
+      Maximum best;
+      for (std::int32_t x = 0; x < partitions; ++x) {
+        const Maximum own = worker.maximum(partitions, with_index, [&](std::int32_t y) { return ari_of(x, y); });
+        best.index = own.value > best.value ? x * most_partitions + own.index : best.index;
+        best.value = larger(best.value, own.value);
+      }
+      return best;
+    } else {
+      return worker.maximum(partitions * most_partitions, with_index, [&](std::int32_t candidate) {
+        const std::int32_t y = candidate % most_partitions;
+        return y < partitions ? ari_of(candidate / most_partitions, y) : below_every_ari;
+      });
+    }
   }
 
   /// Turns a column's counts by cell of x into counts by cluster of x, two to a word, in place.
@@ -139,15 +158,24 @@ struct FixedTable {
     });
   }
 
-  template <class Layout>
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t sum_entries(const std::uint32_t* entries, std::int32_t k) {
+  /// Turns a row's entries by cluster into entries by k, in place.
+  KOKKOS_FORCEINLINE_FUNCTION static void sum_by_k(std::uint32_t* row) {
     std::uint32_t sum = 0;
-    if constexpr (Layout::together == 1) {
-      for (std::int32_t i = 0; i < k; ++i) sum += entries[i];
-    } else {
-      // Lanes differ in k, and would part ways in a loop.
-      unrolled<Layout::entries_of(max_k)>([&](int i) { sum += i < Layout::entries_of(k) ? entries[i] : 0; });
-    }
+    for_each_fixed_cluster<max_k>([&](auto cluster) {
+      using Cluster = decltype(cluster);
+      sum += row[Cluster::index];
+      if (Cluster::high == fixed_cells) {
+        row[Cluster::k - 2] = sum;
+        sum = 0;
+      }
+    });
+  }
+
+  /// Unrolled, since lanes differ in k and would part ways in a loop.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t sum_twins(const std::uint32_t* row, std::int32_t k) {
+    const std::uint32_t* entries = row + ByTwin::entries_before(k);
+    std::uint32_t sum = 0;
+    unrolled<ByTwin::entries_of(max_k)>([&](int i) { sum += i < ByTwin::entries_of(k) ? entries[i] : 0; });
     return sum;
   }
 
