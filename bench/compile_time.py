@@ -28,9 +28,9 @@ def seconds_to_rebuild(build: Path, name: str) -> float:
 
 
 def compile_seconds(build: Path, repeats: int = 3, files: Sequence[str] = FILES) -> dict[str, float]:
-    return {
-        name: round(statistics.median(seconds_to_rebuild(build, name) for _ in range(repeats)), 1) for name in files
-    }
+    """The files take turns, so that a busy moment hits all alike."""
+    rounds = [{name: seconds_to_rebuild(build, name) for name in files} for _ in range(repeats)]
+    return {name: round(statistics.median(seconds[name] for seconds in rounds), 1) for name in files}
 
 
 if __name__ == "__main__":
