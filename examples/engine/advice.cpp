@@ -43,7 +43,8 @@ void advise_on_draws(const ccc::PValueCounts& tests, const ccc::PermutationOptio
       text("after ", options.most_draws(), " permutations, ", undecided, " of ", tests.tests(),
            " pairs are undecided at FDR ", level, ", and chance alone would leave about ", rounded(chance), ". ");
   const std::string way_out = "To settle them, give " + settling_options(all, options, level, front);
-  if (passing > 0 || excess > 4) return front.warn(facts + "That is a sign of dependence. " + way_out);
+  if (passing > 0) return front.warn(facts + "Other pairs pass, and these still might. " + way_out);
+  if (excess > 4) return front.warn(facts + "That is a sign of dependence. " + way_out);
   if (none_can_pass || excess > 1.5) return front.warn(facts + "These are too few permutations to tell. " + way_out);
   front.warn(facts + "That is no sign of dependence, though it cannot rule out a few true pairs.");
 }

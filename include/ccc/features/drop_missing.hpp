@@ -55,6 +55,8 @@ KOKKOS_FUNCTION Feature drop_missing(const Worker& worker, const Feature& featur
     const std::int32_t next = first_where(1, values, [&](std::int32_t i) { return value_starts[i] > position; });
     return Kokkos::pair<std::int32_t, std::int32_t>(value_starts[next - 1], value_starts[next]);
   };
+  // Before the last barrier, after which the caller may reuse all but the front of the scratch.
+  rest.partitions = tie_at(0).second == present ? 0 : feature.grid.partitions_for(present);
   worker.each(feature.cells + 1, [&](std::int32_t cell) {
     if (cell == 0 || cell == feature.cells) {
       cell_starts[cell] = cell == 0 ? 0 : present;
@@ -62,7 +64,6 @@ KOKKOS_FUNCTION Feature drop_missing(const Worker& worker, const Feature& featur
       cell_starts[cell] = cell_start(feature.grid.thresholds[cell - 1], present, tie_at);
     }
   });
-  rest.partitions = tie_at(0).second == present ? 0 : feature.grid.partitions_for(present);
   return rest;
 }
 
