@@ -47,11 +47,12 @@ std::optional<Bytes> Bytes::map(const std::string& path) {
   return bytes;
 }
 
-void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes,
+                       [[maybe_unused]] std::size_t memory) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = std::size_t{2} << 20;
-  constexpr std::size_t least_pages = 16;  // so that the unused part of the last counts for little
-  if (bytes >= least_pages * page && std::align(page, page, data, bytes) != nullptr)
+  constexpr std::size_t least_memory = 128 * page;  // so that the unused part of the last page counts for little
+  if (memory >= least_memory && std::align(page, page, data, bytes) != nullptr)
     madvise(data, bytes / page * page, MADV_HUGEPAGE);
 #endif
 }

@@ -24,7 +24,7 @@ class Bytes {
 };
 
 /// Asks for huge pages under a large, untouched block. Small pages' faults cost more than parsing does.
-void prefer_huge_pages(void* data, std::size_t bytes);
+void prefer_huge_pages(void* data, std::size_t bytes, std::size_t memory);
 
 /// Gives back what many small blocks took, which would otherwise stay beside all that --memory counts.
 void release_freed_memory();

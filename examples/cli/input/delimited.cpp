@@ -117,7 +117,7 @@ Findings read_rows(Sheet& sheet, std::size_t memory) {
   std::size_t lines = 1;
   for (std::size_t at = 0; (at = content.find('\n', at)) != std::string::npos; ++at) ++lines;
   sheet.values.reserve(std::min({lines * values.size(), content.size(), memory / sizeof(double)}));
-  prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double));
+  prefer_huge_pages(sheet.values.data(), sheet.values.capacity() * sizeof(double), memory);
 
   Findings findings;
   ReadAhead ahead(sheet);

@@ -120,7 +120,7 @@ std::string read_stream(const std::string& path, std::size_t memory) {
   if (const std::size_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
     check_memory(file, size, memory);
     bytes.reserve(std::min(memory, 4 * size));
-    prefer_huge_pages(bytes.data(), bytes.capacity());
+    prefer_huge_pages(bytes.data(), bytes.capacity(), memory);
   }
   std::string chunk(chunk_bytes, '\0');
   std::size_t line_start = 0;
