@@ -168,11 +168,10 @@ std::vector<ccc::Policy> every_policy(bool fits_local = true) {
   for (const auto scratch : {ccc::Scratch::automatic, ccc::Scratch::local, ccc::Scratch::global}) {
     if (scratch == ccc::Scratch::local && !fits_local) continue;
     for (const auto counting : {Counting::automatic, Counting::portable, Counting::simd128, Counting::avx2,
-                                Counting::avx512, Counting::tensor}) {
+                                Counting::avx512, Counting::tensor, Counting::masks}) {
       if (ccc::is_available(Exec{}, counting)) policies.push_back({.scratch = scratch, .counting = counting});
     }
   }
-  policies.push_back({.counting = Counting::masks});
   return policies;
 }
 

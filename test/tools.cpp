@@ -102,8 +102,8 @@ TEST_CASE_TEMPLATE("work runs on the instance that is passed", Exec, Kokkos::Def
   const ccc::SelectedPair best = ccc::select(own, pairs, {.top = 1}).pairs.at(0);
   CHECK((same_bits(coefficients, expected.values) && same_bits(p, expected.p_values)));
   CHECK(best.coefficient == expected.values[best.index]);
+  CHECK(log.instances.contains(Kokkos::Tools::Experimental::device_id(own)));
   if constexpr (!ccc::detail::on_host<Exec>) {  // tools see one id for all instances of OpenMP
-    CHECK(log.instances.contains(Kokkos::Tools::Experimental::device_id(own)));
     CHECK(!log.instances.contains(Kokkos::Tools::Experimental::device_id(Exec{})));
   }
 }
