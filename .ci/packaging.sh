@@ -51,9 +51,14 @@ r_package() {
   touch empty/src/contrib/PACKAGES
   echo "options(repos = c(CRAN = 'file://$folder/empty'))" >profile
   R CMD build "$root/examples/r"
-  R_PROFILE_USER=$folder/profile CCC_CMAKE_ARGS=$package_options CCC_SOURCE_DIR=$root CCC=$root/build/test/bin/ccc \
+  R_PROFILE_USER=$folder/profile CCC_CMAKE_ARGS=$package_options CCC_SOURCE_DIR=$root \
     R CMD check --no-manual ccckokkos_*.tar.gz
   if grep -E '^Status:.*(ERROR|WARNING)' ccckokkos.Rcheck/00check.log; then return 1; fi
   grep 'FAIL 0 | WARN 0 | SKIP 0' ccckokkos.Rcheck/tests/testthat.Rout
   R_LIBS=ccckokkos.Rcheck Rscript -e "print(found <- lintr::lint_package('$root/examples/r')); quit(status = length(found) > 0)"
+}
+
+# After python_package and r_package.
+front_ends() {
+  CCC=$root/build/test/bin/ccc R_LIBS=$work/r/ccckokkos.Rcheck "$work/venv/bin/pytest" -q -p no:cacheprovider test/front_ends.py
 }

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 import warnings
 from typing import Any
 
@@ -15,6 +16,7 @@ import ccc_kokkos
 import workloads
 
 FEATURES, PLANTED = 300, 60
+SELECTIONS: list[dict[str, Any]] = [{}, {"top": 20}, {"min": 0.05}, {"neighbors": 1}]
 
 
 def independent(kind: str, seed: int) -> NDArray[Any]:
@@ -25,34 +27,32 @@ def independent(kind: str, seed: int) -> NDArray[Any]:
     return workloads.proteins(FEATURES, 300, seed, signal=0)
 
 
-def discoveries(kind: str, data_seed: int, seed: int, level: float) -> tuple[int, int]:
+def discoveries(kind: str, seed: int, **selection: Any) -> tuple[int, int]:
     """How many pairs pass, and how many of them are false. Feature 2i + 1 is a partly shuffled copy of feature 2i."""
-    values, random = independent(kind, data_seed), np.random.default_rng(data_seed)
+    values, random = independent(kind, seed), np.random.default_rng(seed)
     for first in range(0, 2 * PLANTED, 2):
         shuffled = np.flatnonzero(random.random(values.shape[1]) < random.uniform(0.5, 0.9))
         values[first + 1] = values[first]
         values[first + 1, shuffled] = random.permutation(values[first, shuffled])
-    found = ccc_kokkos.pairs(sparse.csr_array(values) if kind == "sparse" else values, fdr=level, seed=seed)
+    found = ccc_kokkos.pairs(sparse.csr_array(values) if kind == "sparse" else values, **selection)
     is_planted = (found["x"] % 2 == 0) & (found["y"] == found["x"] + 1) & (found["y"] < 2 * PLANTED)
     return len(found), int((~is_planted).sum())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=200)
     parser.add_argument("--level", type=float, default=0.05)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    print("| Data | False share | Its standard error | Found on one data set | Their spread between seeds |")
+    print("| Data | Selection | False share | Its standard error | Found |")
     print("|---" * 5 + "|")
-    for kind in ("tied", "sparse", "gapped"):
-        found, false = np.transpose([discoveries(kind, seed, seed, arguments.level) for seed in range(arguments.seeds)])
+    for kind, selection in itertools.product(("tied", "sparse", "gapped"), SELECTIONS):
+        runs = [discoveries(kind, seed, fdr=arguments.level, **selection) for seed in range(arguments.seeds)]
+        found, false = np.transpose(runs)
         shares = false / np.maximum(found, 1)
-        again = [discoveries(kind, 0, seed, arguments.level)[0] for seed in range(arguments.seeds)]
         error = shares.std() / np.sqrt(len(shares))
-        print(
-            f"| {kind} | {shares.mean():.3f} | {error:.3f} | {np.mean(again):.1f} | {np.std(again):.1f} |", flush=True
-        )
+        print(f"| {kind} | {selection or ''} | {shares.mean():.3f} | {error:.3f} | {found.mean():.1f} |", flush=True)
 
 
 if __name__ == "__main__":

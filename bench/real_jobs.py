@@ -36,8 +36,19 @@ tissue, counts, cells, proteins = map(cache, (workloads.tissue, workloads.counts
 FDR = {"fdr": 0.05}
 
 
-def top(data: Any, count: int = 1000, **options: Any) -> Work:
+def top(data: Any, count: int | None = 1000, **options: Any) -> Work:
     return partial(ccc_kokkos.pairs, data, top=count, **options)
+
+
+def plain_top(data: Any) -> Work:
+    return top(data, sort="ccc")
+
+
+def scattered(objects: int) -> Any:
+    """A million nonzeros among 5,000 features."""
+    random = np.random.default_rng(1)
+    places = random.integers(5000, size=10**6), random.integers(objects, size=10**6)
+    return sparse.csr_array((1.0 + random.poisson(1, 10**6), places), shape=(5000, objects))
 
 
 def corrcoef(data: Any) -> Work:
@@ -74,14 +85,26 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "one empty sample / none", with_empty_sample
     yield "ten times the cells / once", lambda: [top(cells(2000, 100_000)), top(cells(2000, 10_000))]
     yield "five groups / their five jobs", by_groups
-    yield "FDR, cells(2000, 10_000) / corrcoef", beside(corrcoef, lambda: cells(2000, 10_000), **FDR)
-    yield "FDR, tissue(2000, 755) / corrcoef", beside(corrcoef, lambda: tissue(2000, 755), **FDR)
-    yield "FDR, counts(2000, 755) / corrcoef", beside(corrcoef, lambda: counts(2000, 755), **FDR)
-    yield "FDR, proteins(1500, 300) / DataFrame.corr", beside(frame_corr, lambda: proteins(1500, 300), **FDR)
+    for name, data in {
+        "tissue(2000, 755)": partial(tissue, 2000, 755),
+        "counts(2000, 755, depth=0)": partial(counts, 2000, 755, depth=0),
+        "cells(2000, 10_000)": partial(cells, 2000, 10_000),
+        "proteins(1500, 300)": partial(proteins, 1500, 300),
+    }.items():
+        yield f"by evidence / by coefficient, {name}", beside(plain_top, data)
+        yield f"FDR / by coefficient, {name}", beside(plain_top, data, count=None, **FDR)
+    yield (
+        "skip_self / none",
+        lambda: [top(tissue(4000, 755), against_features=range(1000), skip_self=skips) for skips in (True, False)],
+    )
+    yield (
+        "most_variable, 500,000 cells / 50,000",
+        lambda: [top(scattered(count), most_variable=100) for count in (500_000, 50_000)],
+    )
     yield "B = 2000 / B = 500", lambda: [top(tissue(1000, 755), permutations=count) for count in (2000, 500)]
     for table in tables:
         data, plain = cache(partial(read, table)), partial(top, count=100)
-        yield f"FDR, {table.name} / corrcoef", beside(corrcoef, data, **FDR)
+        yield f"FDR, {table.name} / corrcoef", beside(corrcoef, data, count=None, **FDR)
         yield f"upper bounds, {table.name} / none", beside(plain, data, count=100, max_pearson=0.2, max_spearman=0.2)
         yield f"lower bound, {table.name} / none", beside(plain, data, count=100, min_pearson=0.8, max=0.1)
 
@@ -99,11 +122,11 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "cells()", lambda: [top(cells())]
     yield "cells(20_000, 100_000)", lambda: [top(cells(20_000, 100_000))]
     yield "a million cells", lambda: [top(sparse.hstack([cells(20_000, 100_000)] * 10, format="csr"))]
-    for name, data in {"proteins": proteins, "cells": cells, "tissue": tissue, "counts": counts}.items():
-        yield f"FDR, {name}()", partial(lambda data: [top(data(), **FDR)], data)
-    yield "FDR, counts(14_000, 755)", lambda: [top(counts(14_000, 755), **FDR)]
+    level = partial(counts, depth=0)
+    for name, data in {"proteins()": proteins, "cells()": cells, "tissue()": tissue, "counts(depth=0)": level}.items():
+        yield f"FDR, {name}", partial(lambda data: [top(data(), None, **FDR)], data)
     for table in tables:
-        yield f"FDR, {table.name}", partial(lambda table: [top(read(table), **FDR)], table)
+        yield f"FDR, {table.name}", partial(lambda table: [top(read(table), None, **FDR)], table)
 
 
 def best_seconds(sides: list[Work], rounds: int, patience: float) -> list[float]:

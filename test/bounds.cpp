@@ -90,7 +90,8 @@ TEST_ON_SPACES("bounds select what a filter on the whole matrices would") {
   const auto features = valued_features<Exec>(bounded_mix());
   const ccc::PermutationOptions permutations{300};
   for (const auto& pairs : {ccc::all_pairs(features), ccc::cross_pairs(features, features)}) {
-    const Computed all = compute<Exec>(pairs, {}, permutations);
+    const auto closed = every_pair<Exec>(pairs);
+    const auto drawn = every_pair<Exec>(pairs, permutations);
     const Doubles r = ccc::correlations(Exec{}, pairs, ccc::Correlation::pearson);
     const Doubles rho = ccc::correlations(Exec{}, pairs, ccc::Correlation::spearman);
     Doubles sizes;
@@ -105,34 +106,19 @@ TEST_ON_SPACES("bounds select what a filter on the whole matrices would") {
           {.min = 0.03, .max_pearson = exact_end, .min_spearman = 0.1},
           {.top = 30, .skips_self = true},
           {.fdr = 0.5, .p_values = permutations, .max_pearson = 0.6, .skips_self = true},
+          {.fdr = 0.5, .max_pearson = 0.6, .skips_self = true},
           {.top = 9, .p_values = permutations, .max = 0.5}}) {
       const auto holds = [](double value, std::optional<double> least, std::optional<double> most) {
         return (!least || std::abs(value) >= *least) && (!most || std::abs(value) <= *most);
       };
-      Doubles p = all.p_values;
-      std::vector<std::int64_t> kept;
-      for (std::int64_t i = 0; i < pairs.size(); ++i) {
-        if (selection.skips_self && pairs[i].x == pairs[i].y) p[i] = missing;
-        if (std::isnan(p[i])) continue;
-        const bool passes = holds(all.values[i], {}, selection.max) &&
-                            holds(r[i], selection.min_pearson, selection.max_pearson) &&
-                            holds(rho[i], selection.min_spearman, selection.max_spearman);
-        if (passes) kept.push_back(i);
-        if (!passes) p[i] = 1;
-      }
-      const Doubles q = oracle::benjamini_hochberg(p);
-      std::erase_if(kept, [&](auto i) { return all.values[i] < selection.min || q[i] > selection.fdr.value_or(1); });
-      std::stable_sort(kept.begin(), kept.end(), [&](auto a, auto b) { return all.values[a] > all.values[b]; });
-      kept.resize(std::min(std::ssize(kept), selection.top.value_or(pairs.size())));
-
-      const ccc::Selected selected = ccc::select(Exec{}, pairs, selection);
-      REQUIRE(!kept.empty());
-      REQUIRE(selected.pairs.size() == kept.size());
-      for (std::size_t i = 0; i < kept.size(); ++i) {
-        CHECK(selected.pairs[i].index == kept[i]);
-        if (selection.p_values) CHECK(selected.pairs[i].q_value == doctest::Approx(q[kept[i]]).epsilon(1e-14));
-      }
-      check_same_selection(select_in_step<Exec>(pairs, selection, 3), selected);
+      const auto expected =
+          select_by_sorting(selection.p_values ? drawn : closed, selection, true, [&](std::int64_t i) {
+            return holds(r[i], selection.min_pearson, selection.max_pearson) &&
+                   holds(rho[i], selection.min_spearman, selection.max_spearman);
+          });
+      REQUIRE(!expected.empty());
+      check_same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected);
+      check_same_pairs(select_by_parts<Exec>(pairs, selection, 3).pairs, expected);
     }
   }
   CHECK_REJECTS(ccc::select(Exec{}, ccc::all_pairs(features), {.max_pearson = 2}), "from 0 to 1");

@@ -196,10 +196,3 @@ TEST_ON_SPACES("a call can be cancelled at a later poll, and leaves nothing behi
     }
   }
 }
-
-TEST_CASE("a long sort can be cancelled") {
-  Doubles values = Generator(36).uniform(20'000).values;
-  ccc::detail::Progress progress({.progress = [](double) { return false; }});
-  CHECK_THROWS_AS(progress.sort(values, std::less()), ccc::Cancelled);
-  CHECK(!std::is_sorted(values.begin(), values.end()));
-}

@@ -32,7 +32,7 @@ TEST_ON_SPACES("bad values and options name their cause") {
   CHECK_REJECTS(ccc::ClusterCounts({2'000'000}).resolve(3'000'000), "past the limit of 1000000");
   CHECK_REJECTS(ccc::ClusterCounts(10'000).resolve(3'000'000), "the k list sums to");
   CHECK_REJECTS(ccc::partition(exec, HostMatrix(nullptr, 0, ccc::max_objects + 1)), "objects are past the limit");
-  for (const std::int64_t permutations : {std::int64_t{0}, std::int64_t{-5}, ccc::max_permutations + 1}) {
+  for (const std::int64_t permutations : {std::int64_t{-5}, ccc::max_permutations + 1}) {
     CHECK_REJECTS(ccc::p_value(exec, x, x, {permutations}), "permutations must be from 1 to 1000000000");
   }
 
@@ -70,7 +70,7 @@ TEST_ON_SPACES("bad pairs, outputs and policies are refused before anything is w
   CHECK_REJECTS(ccc::q_values(exec, three_from(0), three_from(1), 9), "one View, or share no memory");
   CHECK_REJECTS(ccc::select(exec, pairs, {.fdr = -1e-9}), "not -1e-09");
   CHECK_REJECTS(ccc::select(exec, pairs, {.top = 0}), "top must be at least 1");
-  CHECK_REJECTS(ccc::select(exec, pairs, {.fdr = 0.05}), "needs permutations");
+  CHECK_REJECTS(ccc::null_distribution(exec, pairs, 0, {}), "permutations must be from 1");
   CHECK_REJECTS(ccc::histogram(exec, pairs, 0), "bins, not 0");
 
   const ccc::Policy local{.scratch = ccc::Scratch::local};

@@ -54,7 +54,7 @@ TEST_ON_SPACES("groups combine the coefficients that their objects give by hand"
         expected.push_back(combined_by_hand(columns[pairs[i].x], columns[pairs[i].y], labels, combine));
       for (const ccc::Policy& policy : every_policy<Exec>()) check_results(compute<Exec>(pairs, policy), expected);
       const ccc::SelectedPair best = ccc::select(Exec{}, pairs, {.top = 1}).pairs.at(0);
-      for (const oracle::Result& other : expected) CHECK(!(other.value > best.coefficient));
+      for (const double other : compute<Exec>(pairs.informative()).values) CHECK(!(other > best.coefficient));
     }
     CHECK((ccc::in_group(features, 3) && !ccc::in_group(features, 2) && !ccc::in_group(features, 4)));
   }
@@ -126,8 +126,15 @@ TEST_ON_SPACES("p-values by groups follow their null, and one group gives the un
     for (const double draw : ccc::null_distribution(Exec{}, pairs, i, options)) reached += draw >= computed.values[i];
     CHECK(computed.p_values[i] == reached / 61);
   }
-  const ccc::Selection selection{.fdr = 0.3, .p_values = ccc::PermutationOptions{ccc::auto_permutations, 0, 3, 900}};
-  check_same_selection(select_in_step<Exec>(pairs, selection, 3), ccc::select(Exec{}, pairs, selection));
+  const ccc::Selection selection{.fdr = 0.6, .p_values = ccc::PermutationOptions{999}};
+  const auto expected = select_by_sorting(every_pair<Exec>(pairs, {999}, true), selection, true);
+  REQUIRE(expected.size() > 1);
+  check_same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected);
+  check_same_pairs(select_by_parts<Exec>(pairs, selection, 3).pairs, expected);
+  check_same_selection(
+      ccc::select(Exec{}, pairs, {.fdr = 0.6}),
+      ccc::select(Exec{}, pairs, {.fdr = 0.6, .p_values = ccc::PermutationOptions{ccc::auto_permutations}}));
+  CHECK_REJECTS(evidence_of<Exec>(pairs), "no closed form");
 }
 
 TEST_CASE("p-values by groups are calibrated where only the group links two features") {

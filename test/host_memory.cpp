@@ -10,7 +10,7 @@ namespace {
 
 using Files = std::vector<std::pair<std::string, std::string>>;
 
-std::size_t limit_under(const std::string& groups, const Files& files) {
+ccc::detail::GroupMemory memory_under(const std::string& groups, const Files& files) {
   std::string mount = std::filesystem::temp_directory_path() / "ccc-test-XXXXXX";
   REQUIRE(mkdtemp(mount.data()) != nullptr);
   for (const auto& [name, text] : files) {
@@ -18,10 +18,12 @@ std::size_t limit_under(const std::string& groups, const Files& files) {
     std::filesystem::create_directories(path.parent_path());
     std::ofstream(path) << text << '\n';
   }
-  const std::size_t limit = ccc::detail::control_group_limit(groups, mount);
+  const auto memory = ccc::detail::control_group_memory(groups, mount);
   std::filesystem::remove_all(mount);
-  return limit;
+  return memory;
 }
+
+std::size_t limit_under(const std::string& groups, const Files& files) { return memory_under(groups, files).limit; }
 
 }  // namespace
 
@@ -34,6 +36,18 @@ TEST_CASE("the lowest limit among a control group and its ancestors holds") {
   CHECK(limit_under("0::/slurm/job_8", batch) == 4096);
   CHECK(limit_under("0::/slurm/job_9\n", batch) == 9'000'000'000);
   CHECK(limit_under("0::/\n", {{"memory.max", "8192"}}) == 8192);
+}
+
+TEST_CASE("the limit at which a group is throttled holds too, and what its other processes hold is not free") {
+  const Files job{{"job/memory.max", "9000"},
+                  {"job/memory.stat", "anon 7500\nfile 1000\ninactive_anon 1"},
+                  {"job/rank/memory.high", "5000"},
+                  {"job/rank/memory.stat", "anon 1000"}};
+  CHECK(memory_under("0::/job/rank\n", job).limit == 5000);
+  CHECK(memory_under("0::/job/rank\n", job).free == 1500);
+  CHECK(memory_under("4:memory:/\n",
+                     {{"memory/memory.limit_in_bytes", "800"}, {"memory/memory.stat", "rss 1\ntotal_rss 300"}})
+            .free == 500);
 }
 
 TEST_CASE("control groups of the first version set limits too") {

@@ -94,15 +94,15 @@ std::vector<double> benjamini_hochberg(const std::vector<double>& p_values) {
   std::vector<double> sorted;
   std::copy_if(p_values.begin(), p_values.end(), std::back_inserter(sorted), [](double p) { return !std::isnan(p); });
   std::sort(sorted.begin(), sorted.end());
+  std::vector<double> least_from(sorted.size() + 1, 1);
+  for (std::size_t i = sorted.size(); i-- > 0;)
+    least_from[i] =
+        std::min(least_from[i + 1], sorted[i] * (static_cast<double>(sorted.size()) / static_cast<double>(i + 1)));
   std::vector<double> q_values;
-  for (const double p : p_values) {
-    double q = std::isnan(p) ? p : 1;
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      if (sorted[i] >= p)
-        q = std::min(q, sorted[i] * (static_cast<double>(sorted.size()) / static_cast<double>(i + 1)));
-    }
-    q_values.push_back(q);
-  }
+  q_values.reserve(p_values.size());
+  for (const double p : p_values)
+    q_values.push_back(std::isnan(p) ? p
+                                     : least_from[std::lower_bound(sorted.begin(), sorted.end(), p) - sorted.begin()]);
   return q_values;
 }
 

@@ -1,39 +1,6 @@
-#include "support.hpp"
-
-#include <map>
+#include "selections.hpp"
 
 namespace {
-
-/// The selection by sorting the dense result.
-template <class Pairs>
-std::vector<ccc::SelectedPair> select_by_sorting(const Pairs& pairs, const Computed& dense,
-                                                 const ccc::Selection& selection, bool is_symmetric) {
-  const Doubles p = selection.p_values ? dense.p_values : Doubles(pairs.size(), missing);
-  const Doubles q = oracle::benjamini_hochberg(p);
-  std::vector<ccc::SelectedPair> kept;
-  for (std::int64_t i = 0; i < pairs.size(); ++i) {
-    if (dense.values[i] >= selection.min.value_or(0) && (!selection.fdr || q[i] <= *selection.fdr)) {
-      kept.push_back({i, pairs[i].x, pairs[i].y, dense.values[i], p[i], q[i], dense.details[i]});
-    }
-  }
-  std::stable_sort(kept.begin(), kept.end(),
-                   [](const auto& a, const auto& b) { return a.coefficient > b.coefficient; });
-  std::vector<ccc::SelectedPair> selected;
-  std::map<std::int64_t, std::int64_t> stronger;
-  for (const ccc::SelectedPair& pair : kept) {
-    bool is_neighbor = stronger[pair.x]++ < selection.neighbors.value_or(INT64_MAX);
-    if (is_symmetric) is_neighbor |= stronger[pair.y]++ < selection.neighbors.value_or(INT64_MAX);
-    if (is_neighbor && std::ssize(selected) < selection.top.value_or(INT64_MAX)) selected.push_back(pair);
-  }
-  return selected;
-}
-
-bool same_pairs(const std::vector<ccc::SelectedPair>& actual, const std::vector<ccc::SelectedPair>& expected) {
-  return std::equal(actual.begin(), actual.end(), expected.begin(), expected.end(), [](const auto& a, const auto& b) {
-    return a.index == b.index && a.x == b.x && a.y == b.y && a.coefficient == b.coefficient && a.details == b.details &&
-           same_bits(a.p_value, b.p_value) && same_bits(a.q_value, b.q_value);
-  });
-}
 
 /// Few objects, so that most coefficients tie.
 Columns tie_heavy_columns(std::uint64_t seed) {
@@ -60,62 +27,108 @@ TEST_ON_SPACES("selections equal sorting the dense result, whole, in parts and u
                                                {.neighbors = 1},
                                                {.neighbors = 1000},
                                                {.min = 0.1, .neighbors = 3, .top = 50},
+                                               {.top = 40, .sort = ccc::Sort::coefficient},
+                                               {.neighbors = 2, .sort = ccc::Sort::coefficient},
+                                               {.fdr = 0.6},
+                                               {.fdr = 1},
+                                               {.fdr = 0.6, .top = 7},
+                                               {.min = 0.6, .fdr = 0.8},
+                                               {.fdr = 0.8, .neighbors = 1},
+                                               {.fdr = 0.8, .top = 30, .sort = ccc::Sort::coefficient},
                                                {.top = 9, .p_values = permutations},
                                                {.fdr = 0.9, .p_values = permutations},
                                                {.fdr = 1e-9, .p_values = permutations},
                                                {.fdr = 0.95, .neighbors = 2, .p_values = permutations}};
   for (const auto& [pairs, is_symmetric] :
        {std::pair(ccc::all_pairs(x), true), {ccc::cross_pairs(x, y), false}, {ccc::listed_pairs(x, list), true}}) {
-    const Computed dense = compute<Exec>(pairs, {}, permutations);
+    const auto closed = every_pair<Exec>(pairs);
+    const auto drawn = every_pair<Exec>(pairs, permutations);
     for (const ccc::Selection& selection : selections) {
       INFO("selection ", &selection - selections.data());
-      const auto expected = select_by_sorting(pairs, dense, selection, is_symmetric);
-      CHECK(same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected));
+      const auto expected = select_by_sorting(selection.p_values ? drawn : closed, selection, is_symmetric);
+      check_same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected);
+      check_same_pairs(select_by_parts<Exec>(pairs, selection, 3).pairs, expected);
 
-      std::optional<ccc::PValueCounts> tests;
-      if (selection.fdr) tests = ccc::count_p_values(Exec{}, pairs, permutations);
-      std::vector<ccc::SelectedPart> parts;
-      for (const int part : {2, 0, 1}) parts.push_back(ccc::select_part(Exec{}, pairs.part(part, 3), selection, tests));
-      CHECK(same_pairs(ccc::merge(pairs, parts, selection).pairs, expected));
+      const auto tests =
+          ccc::count_p_values(Exec{}, pairs.informative(), selection.p_values.value_or(ccc::PermutationOptions{}));
+      const std::vector parts{ccc::select_part(Exec{}, pairs.range(0, 99), selection, tests),
+                              ccc::select_part(Exec{}, pairs.range(99, pairs.size()), selection, tests)};
+      check_same_pairs(ccc::merge(pairs, parts, selection).pairs, expected);
 
       if (selection.min || selection.fdr) continue;  // their size is not known in advance
       const auto& whole = pairs;
       ccc::Policy policy =
           tightest_policy<Exec>([&](const ccc::Policy& tried) { ccc::select(Exec{}, whole, selection, tried); });
       policy.memory_budget += selection.p_values ? 60'000 : 1500;
-      CHECK(same_pairs(ccc::select(Exec{}, pairs, selection, policy).pairs, expected));
+      check_same_pairs(ccc::select(Exec{}, pairs, selection, policy).pairs, expected);
     }
   }
 }
 
 TEST_ON_SPACES("a threshold under a small budget is complete, or a clear error") {
   const auto pairs = ccc::all_pairs(features_of<Exec>(tie_heavy_columns(27)));
-  const ccc::Policy small{.memory_budget = 30'000, .host_memory_budget = 30'000};
+  const ccc::Policy small{.memory_budget = 130'000, .host_memory_budget = 130'000};
   const auto strong = ccc::select(Exec{}, pairs, {.min = 0.7}, small).pairs;
   CHECK(!strong.empty());
-  CHECK(same_pairs(strong, select_by_sorting(pairs, compute<Exec>(pairs), {.min = 0.7}, true)));
+  check_same_pairs(strong, select_by_sorting(every_pair<Exec>(pairs), {.min = 0.7}, true));
   CHECK_THROWS_WITH_AS(ccc::select(Exec{}, pairs, {.min = 0}, small), doctest::Contains("select fewer pairs"),
                        ccc::OverBudget);
   try {
     ccc::select(Exec{}, pairs, {.min = 0}, small);
   } catch (const ccc::OverBudget& refusal) {
-    CHECK((refusal.allowed() == 30'000 && refusal.needed() > 30'000));
+    CHECK((refusal.allowed() == 130'000 && refusal.needed() > 130'000));
   }
 }
 
 TEST_ON_SPACES("few survivors or many get their details, in a range and across blocks") {
   const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(34).numeric_mix(120, 40))).range(77, 7000);
-  const Computed dense = compute<Exec>(pairs);
-  for (const std::int64_t top : {300, 600}) {  // a CPU computes every pair again from one in 16 on
+  const auto dense = every_pair<Exec>(pairs);
+  for (const std::int64_t top : {100, 600}) {  // from one pair in 64 on, the pass finds the details
     const ccc::Selection selection{.top = top};
-    auto expected = select_by_sorting(pairs, dense, selection, true);
-    for (ccc::SelectedPair& pair : expected) pair.index += pairs.offset();
+    const auto expected = select_by_sorting(dense, selection, true);
     const ccc::Policy policy =
         tightest_policy<Exec>([&](const ccc::Policy& tried) { ccc::select(Exec{}, pairs, selection, tried); });
-    CHECK(same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected));
-    CHECK(same_pairs(ccc::select(Exec{}, pairs, selection, {.memory_budget = policy.memory_budget + 20'000}).pairs,
-                     expected));
+    check_same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected);
+    check_same_pairs(ccc::select(Exec{}, pairs, selection, {.memory_budget = policy.memory_budget + 20'000}).pairs,
+                     expected);
   }
+}
+
+TEST_ON_SPACES("selections from enough pairs to be sampled and screened equal sorting the dense result") {
+  Generator random(37);
+  Columns columns = random.numeric_mix(400, 50);
+  for (const double gap_rate : {0.0, 0.05}) {
+    for (Column& column : columns) column = random.with_gaps(column, gap_rate);
+    if (gap_rate > 0) columns[0].values[0] = columns[0].values[1], columns[5].values[0] = columns[5].values[1];
+    const auto features = features_of<Exec>(columns);
+    const auto against = ccc::cross_pairs(features_of<Exec>({columns.begin(), columns.begin() + 9}), features);
+    for (const auto& [pairs, is_symmetric] : {std::pair(ccc::all_pairs(features), true), {against, false}}) {
+      const auto dense = every_pair<Exec>(pairs);
+      for (const ccc::Selection& selection :
+           {ccc::Selection{.fdr = 0.05}, {.fdr = 0.5}, {.top = 300}, {.neighbors = 3}, {.fdr = 0.2, .neighbors = 5}}) {
+        const auto expected = select_by_sorting(dense, selection, is_symmetric);
+        REQUIRE(expected.size() > 8);
+        check_same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected);
+        check_same_pairs(select_by_parts<Exec>(pairs, selection, 2).pairs, expected);
+      }
+    }
+  }
+  const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(38).numeric_mix(400, 30)));
+  const ccc::Selection drawn{.fdr = 0.3, .p_values = ccc::PermutationOptions{1999}};
+  check_same_pairs(ccc::select(Exec{}, pairs, drawn).pairs,
+                   select_by_sorting(every_pair<Exec>(pairs, {1999}), drawn, true));
+  CHECK_REJECTS(
+      ccc::merge(pairs.range(0, pairs.part(1, 2).offset()), {ccc::select_part(Exec{}, pairs.part(0, 2), drawn)}, drawn),
+      "and not of these");
+}
+
+TEST_ON_SPACES("skipped pairs are undefined, and no tests") {
+  const auto all = ccc::all_pairs(features_of<Exec>(Generator(39).numeric_mix(10, 40)));
+  const auto pairs = all.skipping({30, 0}).skipping({7});
+  Doubles expected = compute<Exec>(all).values;
+  expected[0] = expected[7] = expected[30] = missing;
+  CHECK(same_bits(compute<Exec>(pairs).values, expected));
+  CHECK(select_by_parts<Exec>(pairs, {}, 2).tests == ccc::select(Exec{}, all, {}).tests - 3);
 }
 
 TEST_ON_SPACES("parts that do not make up the whole selection are refused") {
@@ -125,14 +138,14 @@ TEST_ON_SPACES("parts that do not make up the whole selection are refused") {
   const auto part = [&](int first, int last) { return ccc::select_part(Exec{}, pairs.range(first, last), top); };
   const ccc::SelectedPart front = part(0, 20);
   const ccc::SelectedPart back = part(20, 45);
-  CHECK(same_pairs(ccc::merge(pairs, {back, part(7, 7), front}, top).pairs, ccc::select(Exec{}, pairs, top).pairs));
+  check_same_pairs(ccc::merge(pairs, {back, part(7, 7), front}, top).pairs, ccc::select(Exec{}, pairs, top).pairs);
   CHECK_REJECTS(ccc::merge(pairs, {front}, top), "no part searched the pairs [20, 45)");
   CHECK_REJECTS(ccc::merge(pairs, {back}, top), "no part searched the pairs [0, 20)");
   CHECK_REJECTS(ccc::merge(pairs, {front, part(19, 45)}, top), "the parts overlap: two searched pair 19");
   CHECK_REJECTS(ccc::merge(pairs.range(0, 30), {front, back}, top), "not within [0, 30)");
   CHECK_REJECTS(ccc::merge(pairs, {front, back}, {.top = 4}), "made for another selection");
   CHECK_REJECTS(ccc::merge(pairs, {front, {front.pairs, {}, back.scope}}, top), "outside its scope");
-  const ccc::Selection fdr{.fdr = 0.2, .p_values = ccc::PermutationOptions{99}};
+  const ccc::Selection fdr{.fdr = 0.2};
   CHECK_REJECTS(ccc::merge(pairs, {ccc::select_part(Exec{}, pairs, fdr, ccc::PValueCounts())}, fdr),
                 "not given the p-value counts of all parts");
 }

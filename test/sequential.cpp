@@ -59,7 +59,11 @@ TEST_ON_SPACES("sequential p-values are those of the definition") {
   const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(62).full_mix(60)));
   for (const ccc::PermutationOptions& options : {sequential(300), sequential(77, 3), sequential(10)}) {
     const Computed computed = compute<Exec>(pairs, {}, options);
-    const ccc::DrawsReader reader(options);
+    std::vector<ccc::Draws> streamed;
+    const auto append = [&](const ccc::ResultBlock& block) {
+      streamed.insert(streamed.end(), block.draws.begin(), block.draws.end());
+    };
+    ccc::stream(Exec{}, pairs, append, {.p_values = options});
     for (std::int64_t i = 0; i < pairs.size(); ++i) {
       if (std::isnan(computed.values[i])) {
         CHECK(std::isnan(computed.p_values[i]));
@@ -69,7 +73,7 @@ TEST_ON_SPACES("sequential p-values are those of the definition") {
       const auto [draws, exceedances] = draws_by_definition(null, computed.values[i], options.exceedances);
       const int open = exceedances < options.exceedances ? 1 : 0;
       CHECK(computed.p_values[i] == static_cast<double>(exceedances + open) / static_cast<double>(draws + open));
-      CHECK(reader(computed.p_values[i]) == ccc::Draws{draws, exceedances});
+      CHECK(streamed.at(i) == ccc::Draws{draws, exceedances});
     }
     for (const ccc::Policy& policy : every_policy<Exec>())
       CHECK(same_bits(compute<Exec>(pairs, policy, options).p_values, computed.p_values));
@@ -81,7 +85,6 @@ TEST_ON_SPACES("sequential p-values have their known answers") {
   const Doubles alternating = numeric(100, [](int i) { return i % 2; }).values;
   const ccc::TestResult none = ccc::p_value(Exec{}, ramp(100).values, alternating, sequential(999), {.k = 2});
   CHECK((none.coefficient == 0 && none.p_value == 1));
-  CHECK(ccc::DrawsReader(sequential(999))(1) == ccc::Draws{15, 15});
   CHECK_REJECTS(ccc::p_value(Exec{}, alternating, alternating, sequential(0)), "permutations must be from 1");
   CHECK_REJECTS(ccc::p_value(Exec{}, alternating, alternating, sequential(9, 0)), "exceedances must be from 1");
 }
@@ -111,16 +114,23 @@ TEST_ON_SPACES("stopping early passes the pairs that would pass at the cap") {
     REQUIRE(expected.size() > 3);
     CHECK(passing(selected) == expected);
     CHECK((told > 0 && told < 6000));
-    const ccc::DrawsReader reader(options, selected.tested, level);
     for (const ccc::SelectedPair& pair : selected.pairs) {
       const Doubles null = ccc::null_distribution(Exec{}, pairs, pair.index, {told, options.seed});
       const ccc::Draws drawn = draws_by_definition(null, pair.coefficient, 5);
-      CHECK(reader(pair.p_value) == drawn);
-      CHECK(reader.is_upper_bound(pair.p_value) == (drawn.exceedances < 5));
+      CHECK(pair.draws == drawn);
       CHECK(pair.p_value == 5 / static_cast<double>(drawn.draws + 5 - drawn.exceedances));
       CHECK((pair.p_value >= capped.p_values[pair.index] && pair.q_value <= level));
     }
   }
+}
+
+TEST_CASE("a sample of the p-values changes no sequential selection") {
+  using Exec = Kokkos::DefaultExecutionSpace;
+  const auto pairs = ccc::all_pairs(features_of<Exec>(Generator(63).numeric_mix(370, 20)));
+  const ccc::Selection selection{.fdr = 0.3, .p_values = sequential(50'000, 4)};
+  const ccc::Selected sampled = ccc::select(Exec{}, pairs, selection);
+  REQUIRE(sampled.pairs.size() > 50);
+  check_same_selection(sampled, ccc::merge(pairs, {ccc::select_part(Exec{}, pairs, selection)}, selection));
 }
 
 TEST_ON_SPACES("no budget and no split into parts changes a sequential selection") {
@@ -137,12 +147,13 @@ TEST_ON_SPACES("no budget and no split into parts changes a sequential selection
       const auto run = [&](const ccc::Policy& policy) { return ccc::select(Exec{}, pairs, selection, policy); };
       const std::size_t least = tightest_policy<Exec>(run).memory_budget;
       // In the least room, a GPU spends minutes on launches of one draw each.
-      for (const std::size_t more : {ccc::detail::on_host<Exec> ? 20'000 : 2'000'000, 300'000})
+      for (const std::size_t more : {ccc::detail::on_host<Exec> ? 300'000 : 2'000'000, 1'000'000})
         check_same_selection(run({.memory_budget = least + more}), whole);
-      for (const int count : {2, 5}) check_same_selection(select_in_step<Exec>(pairs, selection, count), whole);
+      for (const int count : {2, 5}) check_same_selection(select_by_parts<Exec>(pairs, selection, count), whole);
 
       ccc::PValueCounts tests;
-      for (const int i : {0, 1}) tests.merge(ccc::count_p_values(Exec{}, pairs.part(i, 2), *selection.p_values));
+      for (const int i : {0, 1})
+        tests.merge(ccc::count_p_values(Exec{}, pairs.part(i, 2).informative(), *selection.p_values));
       const std::vector parts{ccc::select_part(Exec{}, pairs.part(0, 2), selection, tests),
                               ccc::select_part(Exec{}, pairs.part(1, 2), selection, tests)};
       check_same_selection(ccc::merge(pairs, parts, selection), whole);

@@ -22,15 +22,15 @@ if(NOT TARGET ccc_engine)
 endif()
 
 add_library(ccc_reader STATIC input/bytes.cpp input/cells.cpp input/delimited.cpp input/known_names.cpp input/layout.cpp
-                              input/matrix_market.cpp input/npy.cpp input/object_list.cpp input/pair_list.cpp
+                              input/matrix_market.cpp input/npy.cpp input/name_list.cpp input/pair_list.cpp
                               input/plain_row.cpp input/read_ahead.cpp input/reading.cpp input/records.cpp input/sheet.cpp
                               input/source.cpp input/table.cpp input/table_maker.cpp)
 target_include_directories(ccc_reader PUBLIC .)
-target_link_libraries(ccc_reader PUBLIC ccc_engine_types FastFloat::fast_float ZLIB::ZLIB Threads::Threads
+target_link_libraries(ccc_reader PUBLIC ccc_study FastFloat::fast_float ZLIB::ZLIB Threads::Threads
                                  PRIVATE Iconv::Iconv)
 
-add_executable(ccc_cli main.cpp annotations.cpp arguments.cpp cluster.cpp commands.cpp inputs.cpp join.cpp
-                       matrix_command.cpp pairs_command.cpp run.cpp tables.cpp output/file.cpp output/format.cpp
+add_executable(ccc_cli main.cpp arguments.cpp cluster.cpp commands.cpp inputs.cpp matrix_command.cpp pairs_command.cpp
+                       run.cpp second_table.cpp tables.cpp output/file.cpp output/format.cpp output/json.cpp
                        output/progress_bar.cpp)
 set_target_properties(ccc_cli PROPERTIES OUTPUT_NAME ccc)
 # The standard headers are then read a few times. CLI11's are large, and serve one file.

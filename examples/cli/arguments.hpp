@@ -3,7 +3,7 @@
 
 #include "input/table_maker.hpp"
 
-#include <engine/job.hpp>
+#include <engine/options.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -17,30 +17,20 @@ struct Arguments {
   std::string table;
   std::string against;
   std::string annotations;
-  std::string pair_list;
-  std::string object_list;
   std::string output;
 
   std::optional<Orientation> orientation;
   std::string ids;
   std::vector<std::string> missing_values;
   Kinds kinds;
-  std::optional<std::int64_t> most_variable;
-  std::vector<std::string> against_features;
-  std::vector<std::string> by;
-  std::map<std::string, std::vector<std::string>> where;
-  bool skips_self = false;
-  bool rejects_missing = false;
-  engine::Job job;  ///< Still without its data.
+  engine::Settings settings;  ///< Lists in files are still their paths.
   bool is_float32 = false;
 
   std::optional<int> threads;
-  std::optional<std::size_t> memory;
   bool is_quiet = false;
 
-  [[nodiscard]] std::vector<std::string> input_paths() const {
-    return {table, against, annotations, pair_list, object_list};
-  }
+  /// With any word that may be one.
+  [[nodiscard]] std::vector<std::string> input_paths() const;
 };
 
 /// An option of the engine's as a flag.

@@ -4,14 +4,17 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
 namespace cli {
 namespace {
 
-/// The ranks that a launcher has started at least, or 0 without one.
-int launched_ranks() {
+/// The ranks that a launcher has started at least, or 0 without one. MPI starts before the options are parsed.
+int launched_ranks(int argc, char** argv) {
+  const bool is_job = argc > 2;  // and not `info`, or a call for help
+  if (!is_job || std::count(argv, argv + argc, std::string_view("--independent")) > 0) return 0;
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
     if (const char* value = std::getenv(name)) return std::atoi(value);
   }
@@ -103,17 +106,17 @@ void receive_spools(int ranks, const Writer& write) {
 bool Cluster::has_mpi() { return true; }
 
 // Starting MPI takes a noticeable moment, so a lone process does not.
-Cluster::Cluster(int& argc, char**& argv) : is_started_(launched_ranks() > 0) {
+Cluster::Cluster(int& argc, char**& argv) : is_started_(launched_ranks(argc, argv) > 0) {
   if (!is_started_) return;
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
-  if (size_ < launched_ranks()) {
+  if (size_ < launched_ranks(argc, argv)) {
     MPI_Finalize();
     throw UsageError(
         "the launcher belongs to another MPI than this ccc was built with, so every rank would do the "
-        "whole job. Use that MPI's own mpirun");
+        "whole job. Use that MPI's own mpirun, or give --independent for separate jobs");
   }
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
@@ -196,8 +199,10 @@ namespace cli {
 
 bool Cluster::has_mpi() { return false; }
 
-Cluster::Cluster(int& /*argc*/, char**& /*argv*/) {
-  if (launched_ranks() > 1) throw UsageError("this ccc was built without MPI, so every rank would do the whole job");
+Cluster::Cluster(int& argc, char**& argv) {
+  if (launched_ranks(argc, argv) > 1)
+    throw UsageError(
+        "this ccc was built without MPI, so every rank would do the whole job. For separate jobs, give --independent");
 }
 
 Cluster::~Cluster() = default;

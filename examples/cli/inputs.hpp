@@ -1,24 +1,20 @@
-// The tables and lists that the arguments name: read, joined and filtered.
+// From the files that the arguments name to the engine's study.
 #pragma once
 
 #include "arguments.hpp"
-#include "input/pair_list.hpp"
+
+#include <engine/study.hpp>
 
 namespace cli {
 
 struct Inputs {
-  Table x;
-  std::optional<Table> against{};  ///< On the same objects as x, in the same order.
-  PairList pairs{};
-  std::vector<engine::Annotation> by{};
+  engine::Study study;
+  Orientation orientation = Orientation::rows;
+  Orientation against_orientation = Orientation::rows;
 
-  [[nodiscard]] const Table& y() const { return against ? *against : x; }
-  [[nodiscard]] std::size_t bytes() const;
-  /// Tells apart the inputs of ranks that read different files under one name.
+  /// Tells apart ranks that read different files under one name.
   [[nodiscard]] std::size_t fingerprint() const;
 };
-
-engine::FeatureSet features_of(const Table& table);
 
 Inputs read_inputs(const Arguments& arguments, Messages& messages);
 

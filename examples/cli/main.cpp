@@ -23,9 +23,9 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<cli::Cluster> cluster;  // outlives the message, since a launcher stops all ranks once one exits
+  std::optional<cli::Arguments> arguments;
   try {
     cluster.emplace(argc, argv);
-    std::optional<cli::Arguments> arguments;
     cluster->together([&] { arguments = cli::parse_arguments(argc, argv, cluster->rank() == 0); });
     if (arguments) cli::run_command(*arguments, *cluster);
     return 0;
@@ -34,7 +34,10 @@ int main(int argc, char** argv) {
   } catch (const cli::UsageError& error) {
     return report(error.what(), 2, "\nSee 'ccc --help'.");
   } catch (const ccc::OverBudget& error) {
-    return report(error.what(), 1, ". See --memory, --most-variable and --top.");
+    // The step that was refused saw only what the others had left of the budget. Those after it need some too.
+    const std::size_t given = arguments ? arguments->settings.memory.value_or(error.allowed()) : error.allowed();
+    const std::size_t enough = (std::max(given, error.allowed()) - error.allowed() + error.needed()) / 10 * 11;
+    return report(error.what(), 1, ". Try --memory " + engine::as_size(enough) + ", or see --most-variable and --top.");
   } catch (const ccc::OutOfMemory&) {
     return report(out_of_memory, 1);
   } catch (const std::bad_alloc&) {

@@ -33,20 +33,19 @@ void write_as_floats(std::span<const double> values, const Writer& writer) {
 
 void write_npy_matrix(const Arguments& arguments, const Cluster& cluster) {
   const std::string stem = arguments.output.substr(0, arguments.output.size() - 4);
-  const bool is_rectangular = !arguments.against.empty() || !arguments.against_features.empty();
+  const bool is_rectangular = !arguments.against.empty() || !arguments.settings.against_features.empty() ||
+                              !arguments.settings.against_annotations.empty();
   std::vector<std::string> paths{arguments.output, stem + ".names.txt"};
   if (is_rectangular) paths.push_back(stem + ".against_names.txt");
   Run run(arguments, cluster, paths);
-  const Inputs& inputs = run.inputs();
   cluster.together([&] {
-    const std::int64_t rows = std::ssize(inputs.x.features);
-    run.write(npy_header(is_rectangular ? std::vector<std::int64_t>{rows, std::ssize(inputs.y().features)}
+    const std::int64_t rows = run.study().x.values.features();
+    run.write(npy_header(is_rectangular ? std::vector<std::int64_t>{rows, run.study().y().values.features()}
                                         : std::vector{rows * (rows - 1) / 2},
                          arguments.is_float32));
     for (std::size_t output = 1; output < paths.size(); ++output) {
       std::string names;
-      for (const std::string& cell : as_cells(output == 1 ? inputs.x.features : inputs.y().features))
-        names += cell + '\n';
+      for (const std::string& cell : run.cells(output == 2)) names += cell + '\n';
       run.write(names, output);
     }
   });
@@ -61,8 +60,8 @@ void write_npy_matrix(const Arguments& arguments, const Cluster& cluster) {
 /// Both halves of a square matrix are computed, so that it is written row by row and never held.
 void write_tsv_matrix(const Arguments& arguments, const Cluster& cluster) {
   Run run(arguments, cluster, {arguments.output});
-  const std::vector<std::string> rows = as_cells(run.inputs().x.features);
-  const std::vector<std::string> columns = as_cells(run.inputs().y().features);
+  const std::vector<std::string> rows = run.cells(false);
+  const std::vector<std::string> columns = run.cells(true);
   cluster.together([&] {
     std::string header = "feature";
     for (const std::string& cell : columns) header += '\t' + cell;

@@ -11,6 +11,8 @@
 
 namespace cli {
 
+using engine::lower_case;
+using engine::shown;
 using engine::text;
 
 /// Exit status 2.
@@ -37,22 +39,6 @@ struct DataError : std::runtime_error {
 struct QuietExit {
   int status;
 };
-
-/// A cell or a name within a message: quoted, short, and harmless to a terminal.
-inline std::string shown(std::string_view cell) {
-  std::size_t length = std::min<std::size_t>(cell.size(), 60);
-  while (length > 0 && length < cell.size() && (cell[length] & 0xc0) == 0x80) --length;
-  std::string result = "'";
-  for (const char letter : cell.substr(0, length)) result += static_cast<unsigned char>(letter) < ' ' ? '?' : letter;
-  return result + (length < cell.size() ? "...'" : "'");
-}
-
-/// The first few of some names.
-inline std::string shown(const std::vector<std::string>& names, std::size_t most = 5) {
-  std::string result;
-  for (std::size_t i = 0; i < names.size() && i < most; ++i) result += (i > 0 ? ", " : "") + shown(names[i]);
-  return names.size() > most ? text(result, " and ", names.size() - most, " more") : result;
-}
 
 /// A flag's value within a message: whole, and as a shell takes it.
 inline std::string as_argument(std::string_view value) {

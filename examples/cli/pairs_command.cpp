@@ -10,8 +10,7 @@ namespace {
 
 class PairLines {
  public:
-  explicit PairLines(const Inputs& inputs)
-      : x_cells_(as_cells(inputs.x.features)), y_cells_(as_cells(inputs.y().features)) {}
+  explicit PairLines(const Run& run) : x_cells_(run.cells(false)), y_cells_(run.cells(true)) {}
 
   static std::string header(const engine::Rows& rows) {
     std::string line = "x\ty";
@@ -47,13 +46,13 @@ class PairLines {
 void run_pairs(const Arguments& arguments, const Cluster& cluster) {
   Run run(arguments, cluster, {arguments.output});
   const engine::Analysis& analysis = run.analysis();
-  const PairLines lines(run.inputs());
+  const PairLines lines(run);
   std::string header = PairLines::header(analysis.header());  // held back, so that a job that fails prints nothing
   const Writer write = [&](std::string_view bytes) {
     run.write(std::exchange(header, {}));
     run.write(bytes);
   };
-  if (arguments.job.selects()) {
+  if (arguments.settings.selects()) {
     analysis.select([&](const engine::Rows& rows) { lines.write(rows, write); });
     cluster.together([&] { write({}); });
   } else {

@@ -2,7 +2,11 @@
 
 #include "input/bytes.hpp"
 #include "input/matrix_market.hpp"
+#include "output/format.hpp"
+#include "output/json.hpp"
 #include "output/progress_bar.hpp"
+
+#include <engine/names.hpp>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,7 +16,6 @@
 #include <future>
 #include <iostream>
 #include <thread>
-#include <unordered_map>
 
 namespace cli {
 namespace {
@@ -24,37 +27,44 @@ bool is_same_file(const std::string& input, const std::string& output) {
          stat(output.c_str(), &written) == 0 && read.st_dev == written.st_dev && read.st_ino == written.st_ino;
 }
 
-std::vector<ccc::PairIndex> pairs_of_one_name(const Table& x, const Table& y) {
-  std::unordered_map<std::string_view, std::vector<std::int64_t>> places;
-  for (std::int64_t i = 0; i < std::ssize(y.features); ++i) places[y.features[i]].push_back(i);
-  std::vector<ccc::PairIndex> pairs;
-  for (std::int64_t i = 0; i < std::ssize(x.features); ++i) {
-    for (const std::int64_t place : x.features == y.features ? std::vector{i} : places[x.features[i]])
-      pairs.push_back({.x = i, .y = place});
+/// Ranks may differ in their memory, threads and paths. What they read from files is compared by itself.
+std::size_t fingerprint_of(const Arguments& arguments) {
+  std::string all = text(static_cast<int>(arguments.command), arguments.is_float32, arguments.output.ends_with(".npy"));
+  for (const auto& [name, words] : arguments.settings.given) {
+    const bool may_be_path = name == "pairs" || name == "objects" || name.ends_with("_features");
+    for (std::size_t i = 0; name != "memory" && !may_be_path && i < words.size(); ++i)
+      all += text('\n', name, '=', words[i]);
   }
-  return pairs;
+  return std::hash<std::string>()(all);
 }
 
 }  // namespace
 
 Run::Run(const Arguments& arguments, const Cluster& cluster, const std::vector<std::string>& output_paths)
-    : arguments_(arguments), cluster_(cluster), job_(arguments.job), front_(make_front()) {
+    : arguments_(arguments), cluster_(cluster), front_(make_front()) {
   std::size_t fingerprint = 0;
   cluster.together([&] {
     for (const std::string& path : output_paths) open(path);
+    if (!outputs_.empty() && !outputs_.front().is_stream())
+      open(output_paths.front() + ".json"), provenance_ = &outputs_.back();
     read_and_start();
     advise_on_ranks();
     if (cluster.size() > 1) fingerprint = inputs_.fingerprint();
-    prepare_job();
-    analysis_ = std::make_unique<engine::Analysis>(job_, front_);
-    describe(inputs_.x, false);
-    if (!arguments.against.empty()) describe(inputs_.y(), true);
+    analysis_ = std::make_unique<engine::Analysis>(study(), front_);
+    describe(false);
+    if (!arguments.against.empty()) describe(true);
   });
-  const auto fingerprints = cluster.share(std::vector{fingerprint});
+  const auto all = cluster.share(std::vector{fingerprint_of(arguments), fingerprint});
   cluster.together([&] {
-    if (fingerprint != fingerprints[0][0])
-      throw DataError(text("ranks 0 and ", cluster.rank(), " read different data"));
+    if (all[cluster.rank()][0] != all[0][0])
+      throw UsageError(
+          text("ranks 0 and ", cluster.rank(), " were given different options. For separate jobs, give --independent"));
+    if (fingerprint != all[0][1]) throw DataError(text("ranks 0 and ", cluster.rank(), " read different data"));
   });
+}
+
+std::vector<std::string> Run::cells(bool of_y) const {
+  return as_cells(engine::labels_of(of_y ? study().y() : study().x, study().settings.label));
 }
 
 void Run::write(std::string_view bytes, std::size_t output) {
@@ -67,6 +77,7 @@ void Run::write_in_order(const std::function<void(const Writer&)>& produce) {
 
 void Run::commit() {
   cluster_.together([&] {
+    if (provenance_ != nullptr) provenance_->write(as_json(analysis_->provenance()));
     for (OutputFile& output : outputs_) output.flush();
     for (OutputFile& output : outputs_) output.commit();
   });
@@ -95,9 +106,7 @@ void Run::read_and_start() {
     if (messages.warnings.size() > most)
       warn(text("and ", messages.warnings.size() - most, " more; the last: ", messages.warnings.back()));
   };
-  const auto read = [&] { return read_inputs(arguments_, messages); };
-  const bool needs_engine = arguments_.job.grouping.by_total && arguments_.most_variable;
-  std::future<Inputs> reading = needs_engine ? std::async(std::launch::deferred, read) : std::async(read);
+  std::future<Inputs> reading = std::async(std::launch::async, [&] { return read_inputs(arguments_, messages); });
   engine_.emplace(arguments_.threads);
   try {
     inputs_ = reading.get();
@@ -106,29 +115,20 @@ void Run::read_and_start() {
     throw;
   }
   print();
-  if (!arguments_.memory) return;
-  spare_host_bytes_ = *arguments_.memory - std::min(*arguments_.memory - 1, inputs_.bytes());
-  release_freed_memory();
+  if (arguments_.settings.memory) release_freed_memory();
 }
 
-void Run::prepare_job() {
-  job_.x = features_of(inputs_.x);
-  if (inputs_.against) job_.y = features_of(*inputs_.against);
-  if (arguments_.skips_self) job_.self_pairs = pairs_of_one_name(inputs_.x, inputs_.y());
-  job_.listed = std::move(inputs_.pairs);
-  job_.grouping.by = std::move(inputs_.by);
-  job_.grouping.by_total &= !arguments_.most_variable;  // whose totals were taken before it dropped any feature
-}
-
-void Run::describe(const Table& table, bool is_second) const {
+void Run::describe(bool is_second) const {
+  const engine::Table& table = is_second ? study().y() : study().x;
   const engine::FeatureCounts counts = analysis_->counts(is_second);
-  const bool in_rows = table.orientation == Orientation::rows;
+  const bool in_rows = (is_second ? inputs_.against_orientation : inputs_.orientation) == Orientation::rows;
   const std::string reason =
       is_second ? "to match the first table" : text("change with --features ", in_rows ? "columns" : "rows");
-  note(text(table.file, ": ", table.features.size(), " features in ", in_rows ? "rows" : "columns", " (", reason,
-            ") x ", table.objects.size(), table.has_ids ? " objects; " : " objects without ids; ",
-            std::count(table.is_categorical.begin(), table.is_categorical.end(), true), " categorical, ",
-            counts.constant, " constant, ", counts.incomplete, " incomplete"));
+  const std::vector<bool> kinds = table.values.are_categorical();
+  note(text(table.title, ": ", kinds.size(), " features in ", in_rows ? "rows" : "columns", " (", reason, ") x ",
+            table.values.objects(), table.objects.empty() ? " objects without ids; " : " objects; ",
+            std::count(kinds.begin(), kinds.end(), true), " categorical, ", counts.constant, " constant, ",
+            counts.incomplete, " incomplete"));
 }
 
 void Run::advise_on_ranks() const {
@@ -149,20 +149,23 @@ engine::Front Run::make_front() const {
     for (auto& levels : cluster_.share(own.levels())) all.merge(ccc::PValueCounts(std::move(levels)));
     return all;
   };
-  return {.policy = [this](engine::Task task) { return policy(task); },
-          .warn = [this](const std::string& line) { warn(line); },
-          .note = [this](const std::string& line) { note(line); },
-          .spell = spell_flag,
-          .ranks = {.rank = cluster_.rank(),
-                    .size = cluster_.size(),
-                    .together = [this](const auto& work) { cluster_.together(work); },
-                    .merge_counts = merge_counts,
-                    .gather = [this](ccc::SelectedPart own) { return gather(std::move(own)); }}};
+  return {
+      .policy = [this](engine::Task task) { return policy(task); },
+      .warn = [this](const std::string& line) { warn(line); },
+      .note = [this](const std::string& line) { note(line); },
+      .detail = [this](const std::string& line) { note(line); },
+      .spell = spell_flag,
+      .ranks = {.rank = cluster_.rank(),
+                .size = cluster_.size(),
+                .here = std::max(1, cluster_.ranks_here()),
+                .together = [this](const auto& work) { cluster_.together(work); },
+                .merge_counts = merge_counts,
+                .gather = [this](ccc::SelectedPart own, std::size_t room) { return gather(std::move(own), room); }}};
 }
 
 /// Its progress bar lasts as long as the policy.
 ccc::Policy Run::policy(engine::Task task) const {
-  ccc::Policy policy{.memory_budget = arguments_.memory.value_or(0), .host_memory_budget = spare_host_bytes_};
+  ccc::Policy policy;
   const bool would_mingle = task == engine::Task::computing && arguments_.output.empty() && isatty(STDOUT_FILENO) != 0;
   const bool is_shown = speaks() && isatty(STDERR_FILENO) != 0 && !would_mingle && task != engine::Task::describing;
   if (!is_shown && cluster_.size() == 1) return policy;
@@ -176,22 +179,20 @@ ccc::Policy Run::policy(engine::Task task) const {
   return policy;
 }
 
-std::vector<ccc::SelectedPart> Run::gather(ccc::SelectedPart own) const {
+std::vector<ccc::SelectedPart> Run::gather(ccc::SelectedPart own, std::size_t room) const {
   const auto check_room = [&](std::size_t pairs) {
     const std::size_t bytes = 3 * sizeof(ccc::SelectedPair) * pairs;  // as gathered, as ranked and as merged
-    if (spare_host_bytes_ == 0 || bytes <= spare_host_bytes_) return;
-    throw ccc::OverBudget(text("merging the ", pairs, " pairs that the ranks selected"), bytes, spare_host_bytes_,
+    if (room == 0 || bytes <= room) return;
+    throw ccc::OverBudget(text("merging the ", pairs, " pairs that the ranks selected"), bytes, room,
                           "select fewer pairs, or raise the memory budget");
   };
   auto selected = cluster_.gather(std::move(own.pairs), check_room);
-  auto levels = cluster_.gather(own.tested.levels());
+  const auto tests = cluster_.gather(std::vector{own.tests});
   const auto scopes = cluster_.gather(std::vector{own.scope});
   std::vector<ccc::SelectedPart> parts;
   parts.reserve(selected.size());
   for (std::size_t i = 0; i < selected.size(); ++i)
-    parts.push_back({.pairs = std::move(selected[i]),
-                     .tested = ccc::PValueCounts(std::move(levels[i])),
-                     .scope = scopes[i].front()});
+    parts.push_back({.pairs = std::move(selected[i]), .tests = tests[i].front(), .scope = scopes[i].front()});
   return parts;
 }
 

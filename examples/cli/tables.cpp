@@ -1,10 +1,11 @@
 #include "tables.hpp"
 
-#include "annotations.hpp"
 #include "cluster.hpp"
 #include "input/matrix_market.hpp"
 #include "input/source.hpp"
-#include "join.hpp"
+#include "second_table.hpp"
+
+#include <engine/join.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -22,13 +23,21 @@ class TableReader {
  public:
   TableReader(const Arguments& arguments, Files& files, std::size_t memory, Messages& messages)
       : arguments_(arguments), kinds_(arguments.kinds), files_(files), memory_(memory), messages_(messages) {
-    kinds_.labelled = annotation_names(arguments);
+    const engine::Settings& settings = arguments.settings;
+    for (const engine::Names* words : {&settings.by, &settings.against_annotations}) {
+      for (const std::string& word : *words) {
+        const engine::Names items = engine::split_commas(word);
+        kinds_.labelled.insert(items.begin(), items.end());
+      }
+    }
+    for (const auto& condition : settings.where) kinds_.labelled.insert(condition.first);
+    kinds_.has_aliases = settings.uses_aliases();
   }
 
   Source open(const std::string& path, bool is_first) {
     const Orientation orientation = (is_first ? arguments_.orientation : std::nullopt).value_or(Orientation::rows);
     if (const auto parts = tenx_files(path); !parts.empty())
-      return sparse(read_tenx(parts, orientation, is_first ? arguments_.ids : "", left()));
+      return sparse(read_tenx(parts, orientation, is_first ? arguments_.ids : "", kinds_.has_aliases, left()));
     Bytes bytes = files_.read(path, left());
     if (is_matrix_market(bytes.view()))
       return sparse(parse_matrix_market(bytes.view(), file_name(path), orientation, left()));
@@ -102,9 +111,7 @@ class TableReader {
       settled.orientation = orientation;
       const std::vector<std::string> ids = object_ids(sheet, choose_reading(sheet, settled, unheard));
       if (const Sheet* second = std::get_if<Sheet>(&other)) return match_ids(*second, ids).count >= 3;
-      const std::set<std::string> known(std::get<Table>(other).objects.begin(), std::get<Table>(other).objects.end());
-      return std::get<Table>(other).has_ids &&
-             std::count_if(ids.begin(), ids.end(), [&](const auto& id) { return known.contains(id); }) >= 3;
+      return std::get<Table>(other).has_ids && engine::match_ids(ids, std::get<Table>(other).objects).size() >= 3;
     };
     const auto usual = usual_orientation(sheet, settled.ids ? settled.ids : usual_id_column(sheet));
     if (usual && matches(*usual)) return std::nullopt;

@@ -1,25 +1,26 @@
 // What a user should know about a list of pairs.
 #pragma once
 
-#include "job.hpp"
+#include "front.hpp"
 
 namespace engine {
 
-/// Says whether the permutations left pairs undecided at the FDR level, and what would settle them.
-void advise_on_draws(const ccc::PValueCounts& tests, const ccc::PermutationOptions& options, double level,
-                     const Front& front);
+/// Says how much of a selection is more than chance, and where permutations have limited it.
+void advise(const ccc::Selected& selected, const ccc::Selection& selection, bool is_grouped, const Front& front);
 
-/// Counts of the pairs that are printed with a coefficient.
-struct Printed {
-  std::int64_t pairs = 0;
-  std::int64_t at_floor = 0;
-  std::int64_t upper_bounds = 0;
-  std::int64_t with_few_objects = 0;
-  std::int64_t with_few_nonzeros = 0;
+/// Counts the drawn p-values that say less than they seem to.
+class DrawnLimits {
+ public:
+  explicit DrawnLimits(const ccc::PermutationOptions& options) : options_(options) {}
+
+  void add(std::span<const ccc::SelectedPair> pairs);
+  void tell(const Front& front) const;
+
+ private:
+  ccc::PermutationOptions options_;
+  std::int64_t tests_ = 0;
+  std::int64_t at_floor_ = 0;
+  std::int64_t upper_bounds_ = 0;
 };
-
-inline constexpr std::int64_t few_objects = 10;
-
-void advise_on_printed(const Printed& printed, const Job& job, const Front& front);
 
 }  // namespace engine

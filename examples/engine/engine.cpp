@@ -59,14 +59,12 @@ double adjusted_rand_index(std::span<const std::int64_t> a, std::span<const std:
   return ccc::adjusted_rand_index(a, b);
 }
 
-std::vector<double> object_totals(const FeatureSet& set, const Front& front) {
-  return ccc::object_totals(Exec{}, partition(set, {.k = 2, .keeps_values = true}, front));
-}
-
-Analysis::Analysis(const Job& job, const Front& front)
-    : job_(job), front_(front), sets_(std::make_unique<const Sets>(job, front)) {}
+Analysis::Analysis(const Study& study, const Front& front)
+    : study_(study), front_(front), sets_(std::make_unique<const Sets>(study, front)) {}
 
 Analysis::~Analysis() = default;
+
+Provenance Analysis::provenance() const { return provenance_of(study_, sets_->adjustment()); }
 
 FeatureCounts Analysis::counts(bool of_y) const {
   const ccc::Features<>& set = of_y ? sets_->y() : sets_->x();

@@ -1,7 +1,7 @@
 // The library behind plain types. Everything here runs on the thread that called start().
 #pragma once
 
-#include "job.hpp"
+#include "provenance.hpp"
 #include "rows.hpp"
 
 #include <ccc/types/explanation.hpp>
@@ -25,10 +25,6 @@ std::map<std::string, std::string> info();
 ccc::Explanation<double, double> explain(const std::vector<double>& x, const std::vector<double>& y,
                                          const ccc::Options& options);
 double adjusted_rand_index(std::span<const std::int64_t> a, std::span<const std::int64_t> b);
-std::vector<double> object_totals(const FeatureSet& set, const Front& front);
-
-/// Every row of a job's table at once. Refuses before any work if they cannot fit in memory.
-Rows all_rows(const Job& job, const Front& front);
 
 /// The caller's arrays. All but `values` may be null.
 struct DenseOutputs {
@@ -45,18 +41,21 @@ struct FeatureCounts {
 
 class Sets;
 
-/// A job with its features partitioned and grouped. The job and the front must outlive it.
+/// A study with its features partitioned and adjusted. The study and the front must outlive it.
 class Analysis {
  public:
-  Analysis(const Job& job, const Front& front);
+  Analysis(const Study& study, const Front& front);
   Analysis(const Analysis&) = delete;
   Analysis& operator=(const Analysis&) = delete;
   ~Analysis();
 
   [[nodiscard]] FeatureCounts counts(bool of_y) const;
+  [[nodiscard]] Provenance provenance() const;
   /// A table with the job's columns and no rows.
   [[nodiscard]] Rows header() const;
 
+  /// Every row at once.
+  [[nodiscard]] Rows all_rows() const;
   /// The selected rows, strongest first, some at a time. Only rank 0 gets any.
   void select(const std::function<void(const Rows&)>& sink) const;
   /// All ranks' counts, which the q-values of `stream` need.
@@ -71,9 +70,12 @@ class Analysis {
   void write_matrix(double* out) const;
 
  private:
-  const Job& job_;
+  const Study& study_;
   const Front& front_;
   std::unique_ptr<const Sets> sets_;
 };
+
+/// Refuses, before any work, a table of all pairs that cannot fit in memory.
+void check_room_for_rows(const Study& study, const Front& front);
 
 }  // namespace engine

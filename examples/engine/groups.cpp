@@ -1,16 +1,10 @@
 #include "sets.hpp"
+#include "text.hpp"
 
-#include <array>
-#include <charconv>
 #include <map>
 
 namespace engine {
 namespace {
-
-std::string shortest(double value) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0).ptr};
-}
 
 /// Labels that ascend with the objects' keys.
 template <class Key, class Name>
@@ -42,7 +36,7 @@ Groups in_bins(const std::vector<double>& values, int bins) {
                  [&](std::int32_t bin) { return shortest(ends[bin].first) + ".." + shortest(ends[bin].second); });
 }
 
-Groups groups_of(const Annotation& column, int bins) {
+Groups groups_of(const Covariate& column, int bins) {
   if (column.categories.empty()) {
     Groups distinct = by_keys(column.values, shortest);
     return std::ssize(distinct.names) > bins ? in_bins(column.values, bins) : distinct;
@@ -56,7 +50,7 @@ Groups groups_of(const Annotation& column, int bins) {
 
 }  // namespace
 
-Groups find_groups(const std::vector<Annotation>& columns, int bins) {
+Groups find_groups(const std::vector<Covariate>& columns, int bins) {
   Groups groups = groups_of(columns.front(), bins);
   for (std::size_t column = 1; column < columns.size(); ++column) {
     const Groups further = groups_of(columns[column], bins);

@@ -1,19 +1,10 @@
-#include "sets.hpp"
-#include "text.hpp"
+#include "space.hpp"
 
 namespace engine {
 namespace {
 
-int own_gpu() {
-#ifdef KOKKOS_ENABLE_CUDA
-  return Exec{}.cuda_device();
-#else
-  return no_gpu;
-#endif
-}
-
-template <class Values>
-ccc::Features<> partition_values(const Values& values, const Matrix& matrix, ccc::Options options,
+template <class Stored>
+ccc::Features<> partition_values(const Stored& values, const Matrix& matrix, ccc::Options options,
                                  const ccc::Policy& policy) {
   options.categorical = matrix.categorical;
   return ccc::partition(Exec{}, values, options, policy);
@@ -21,10 +12,6 @@ ccc::Features<> partition_values(const Values& values, const Matrix& matrix, ccc
 
 ccc::Features<> partition_stored(const Dense& dense, const Matrix& matrix, const ccc::Options& options,
                                  const ccc::Policy& policy) {
-  if (dense.gpu != no_gpu && dense.gpu != own_gpu()) {
-    throw std::invalid_argument(text("the array lies on GPU ", dense.gpu, ", but this build runs on ",
-                                     own_gpu() != no_gpu ? text("GPU ", own_gpu()) : "the CPU", ". Copy it there."));
-  }
   const Kokkos::LayoutStride layout(matrix.features, dense.feature_stride, matrix.objects, dense.object_stride);
   const auto in_space = [&]<class Memory>(Memory) {
     const auto typed = [&]<class T>(const T* data) {
@@ -34,7 +21,7 @@ ccc::Features<> partition_stored(const Dense& dense, const Matrix& matrix, const
     return std::visit(typed, dense.values);
   };
   if (dense.gpu == no_gpu) return in_space(Kokkos::HostSpace{});
-  Kokkos::fence();  // another library's stream may still be writing the values
+  check_gpu(dense.gpu);
   return in_space(Exec::memory_space{});
 }
 
@@ -52,14 +39,13 @@ ccc::Features<> partition_stored(const Compressed& sparse, const Matrix& matrix,
 
 }  // namespace
 
-ccc::Features<> partition(const FeatureSet& set, const ccc::Options& options, const Front& front) {
+ccc::Features<> partition(const Values& values, const ccc::Options& options, const ccc::Policy& policy) {
   std::vector<ccc::Features<>> parts;
-  for (const Matrix& matrix : set.matrices) {
-    const ccc::Policy policy = front.policy(Task::partitioning);
+  for (const Matrix& matrix : values.matrices) {
     parts.push_back(std::visit([&](const auto& storage) { return partition_stored(storage, matrix, options, policy); },
                                matrix.storage));
   }
-  return parts.size() == 1 ? parts.front() : ccc::concatenate(Exec{}, parts, set.places);
+  return parts.size() == 1 ? parts.front() : ccc::concatenate(Exec{}, parts, values.places);
 }
 
 }  // namespace engine

@@ -1,53 +1,50 @@
-// A job's feature sets and pairs on the execution space.
+// A study's feature sets and pairs on the execution space.
 #pragma once
 
-#include "job.hpp"
-
-#include <ccc/ccc.hpp>
+#include "provenance.hpp"
+#include "space.hpp"
 
 namespace engine {
 
-using Exec = Kokkos::DefaultExecutionSpace;
-
-template <class T>
-auto host_view(T* data, std::int64_t size) {
-  return Kokkos::View<T*, Kokkos::HostSpace>(data, size);
-}
-
-ccc::Features<> partition(const FeatureSet& set, const ccc::Options& options, const Front& front);
-
 struct Groups {
   std::vector<std::int32_t> labels;  ///< By object.
-  std::vector<std::string> names;    ///< By label.
+  Names names;                       ///< By label.
 };
 
 /// One for each combination of the columns' categories or bins that occurs, in their order.
-Groups find_groups(const std::vector<Annotation>& columns, int bins);
+Groups find_groups(const std::vector<Covariate>& columns, int bins);
 
 class Sets {
  public:
-  Sets(const Job& job, const Front& front);
+  Sets(const Study& study, const Front& front);
 
   [[nodiscard]] const ccc::Features<>& x() const { return features_.front(); }
   [[nodiscard]] const ccc::Features<>& y() const { return features_.back(); }
   [[nodiscard]] const std::vector<ccc::Features<>>& all() const { return features_; }
   [[nodiscard]] ccc::Pairs<> pairs() const { return pairs_of(x(), y()); }
-  /// The job's pairs on other sets of the same shape, such as one group's.
+  /// The study's pairs on other sets of the same shape, such as one group's.
   [[nodiscard]] ccc::Pairs<> pairs_of(const ccc::Features<>& x, const ccc::Features<>& y) const;
-  [[nodiscard]] const std::vector<std::string>& group_names() const { return group_names_; }
-  /// With its p-values, and the pairs to skip.
-  [[nodiscard]] const ccc::Selection& selection() const { return selection_; }
-  [[nodiscard]] bool is_listed() const { return listed_ != nullptr; }
+  /// With trivial categoricals as the study takes them.
+  [[nodiscard]] ccc::Pairs<> taken(const ccc::Pairs<>& pairs) const;
+
+  [[nodiscard]] const Names& group_names() const { return group_names_; }
+  [[nodiscard]] bool is_grouped() const { return !group_names_.empty(); }
+  [[nodiscard]] std::optional<ccc::PermutationOptions> p_values() const;
+  [[nodiscard]] ccc::Selection selection() const;
+  /// With what the study's own data leaves of the budget.
+  [[nodiscard]] ccc::Policy policy(Task task) const;
+  [[nodiscard]] const Facts& adjustment() const { return adjustment_; }
 
  private:
-  void group(const Grouping& grouping, const Front& front);
-  void leave_out_self_pairs(const Job& job);
+  void group();
 
+  const Study& study_;
+  const Settings& settings_;
+  const Front& front_;
+  std::size_t held_bytes_;
   std::vector<ccc::Features<>> features_;
-  std::vector<std::string> group_names_;
-  ccc::Selection selection_;
-  const std::vector<ccc::PairIndex>* listed_ = nullptr;
-  std::vector<ccc::PairIndex> all_but_self_;
+  Names group_names_;
+  Facts adjustment_{{"method", std::string("none")}};
 };
 
 }  // namespace engine

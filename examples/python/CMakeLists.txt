@@ -8,10 +8,13 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 option(CCC_BUILD_CLI "Install the ccc command with the package" ON)
 option(CCC_WITH_MPI "Link the command with MPI" OFF)
-# In a checkout ccc_source holds links, and in a source distribution the files themselves.
-add_subdirectory(ccc_source EXCLUDE_FROM_ALL)
+set(library ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/PKG-INFO) # a source distribution, which has a copy
+  set(library ${CMAKE_CURRENT_SOURCE_DIR}/ccc_source)
+endif()
+add_subdirectory(${library} library EXCLUDE_FROM_ALL)
 if(NOT TARGET ccc_engine)
-  add_subdirectory(ccc_source/examples/engine engine)
+  add_subdirectory(${library}/examples/engine engine)
 endif()
 
 nanobind_add_module(_core src/module.cpp)
@@ -20,5 +23,5 @@ set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a s
 install(TARGETS _core LIBRARY DESTINATION ccc_kokkos)
 if(CCC_BUILD_CLI)
   add_dependencies(_core ccc_cli)
-  install(TARGETS ccc_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS ccc_cli RUNTIME DESTINATION ccc_command)
 endif()

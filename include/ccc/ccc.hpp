@@ -7,7 +7,7 @@
 #include <ccc/correlations.hpp>
 #include <ccc/counting.hpp>
 #include <ccc/device.hpp>
-#include <ccc/draws.hpp>
+#include <ccc/evidence.hpp>
 #include <ccc/explain.hpp>
 #include <ccc/fdr.hpp>
 #include <ccc/groups.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ccc/pipeline/estimate.hpp>
-#include <ccc/selection.hpp>
+#include <ccc/policy.hpp>
 
 namespace ccc {
 

@@ -33,14 +33,35 @@ class Pairs {
     auto set = set_;
     set.first = set_.first + first;
     set.last = set_.first + last;
+    set.whole = {};
     return Pairs(std::move(set));
   }
 
   /// One of `parts` consecutive ranges of about equal work.
   [[nodiscard]] Pairs part(std::int64_t index, std::int64_t parts) const {
     detail::require(0 <= index && index < parts, "there is no part ", index, " of ", parts);
-    return range(detail::work_boundary(set_, index, parts) - offset(),
-                 detail::work_boundary(set_, index + 1, parts) - offset());
+    auto set = set_;
+    set.first = detail::work_boundary(set_, index, parts);
+    set.last = detail::work_boundary(set_, index + 1, parts);
+    if (set.whole.size() == 0) set.whole = {set_.first, set_.last};
+    return Pairs(std::move(set));
+  }
+
+  /// The same pairs, but undefined where a categorical feature has one category, or no two objects alike, among the
+  /// pair's objects. The reference scores two such features 1. Selections always take pairs this way.
+  [[nodiscard]] Pairs informative() const {
+    auto set = set_;
+    set.skips_trivial = true;
+    return Pairs(std::move(set));
+  }
+
+  /// The same pairs, with those at these indices of the whole set undefined: never selected, and no tests.
+  [[nodiscard]] Pairs skipping(std::vector<std::int64_t> indices) const {
+    if (set_.skipped) indices.insert(indices.end(), set_.skipped->begin(), set_.skipped->end());
+    std::sort(indices.begin(), indices.end());
+    auto set = set_;
+    set.skipped = std::make_shared<const std::vector<std::int64_t>>(std::move(indices));
+    return Pairs(std::move(set));
   }
 
  private:
@@ -66,7 +87,7 @@ Pairs<Memory> cross_pairs(const Features<Memory>& x, const Features<Memory>& y) 
 /// The listed pairs of a feature of x and a feature of y, in the list's order.
 template <class Memory>
 Pairs<Memory> listed_pairs(const Features<Memory>& x, const Features<Memory>& y, const std::vector<PairIndex>& list) {
-  auto set = detail::Access::set(cross_pairs(x, y));
+  const auto set = detail::Access::set(cross_pairs(x, y));
   std::vector<detail::ListedPair> listed;
   listed.reserve(list.size());
   for (const PairIndex& pair : list) {
@@ -74,9 +95,7 @@ Pairs<Memory> listed_pairs(const Features<Memory>& x, const Features<Memory>& y,
                     " is (", pair.x, ", ", pair.y, "), but there are ", x.size(), " and ", y.size(), " features");
     listed.push_back({static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y)});
   }
-  set.last = std::ssize(listed);
-  set.listed = std::make_shared<const std::vector<detail::ListedPair>>(std::move(listed));
-  return detail::Access::make<Pairs<Memory>>(std::move(set));
+  return detail::Access::make<Pairs<Memory>>(set.with_list(std::move(listed)));
 }
 
 /// The listed pairs within one set.

@@ -1,4 +1,5 @@
-// Seeded permutation p-values: p = (1 + permuted coefficients that reach the observed one) / (permutations + 1).
+// P-values: from the closed form, or from seeded permutations. With B of those,
+// p = (1 + permuted coefficients that reach the observed one) / (B + 1).
 #pragma once
 
 #include <ccc/coefficient.hpp>
@@ -10,27 +11,27 @@ namespace ccc {
 template <detail::ExecutionSpace Exec, detail::AnyView Values, detail::AnyView PValues,
           detail::PolicyOrTag Given = Policy>
 void p_values(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs, const Values& values, const PValues& p,
-              const PermutationOptions& options, const Given& policy = {}) {
+              const PermutationOptions& options = {}, const Given& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
-  write_p_values(call, Access::set(pairs), options, values, p);
+  write_p_values(call, Access::set(pairs), Request::for_p_values(options), values, p);
 }
 
 /// Also fills `details`, a View of PairDetails.
 template <detail::ExecutionSpace Exec, detail::AnyView Values, detail::AnyView PValues, detail::AnyView Details,
           detail::PolicyOrTag Given = Policy>
 void p_values(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs, const Values& values, const PValues& p,
-              const Details& details, const PermutationOptions& options, const Given& policy = {}) {
+              const Details& details, const PermutationOptions& options = {}, const Given& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
-  write_p_values(call, Access::set(pairs), options, values, p, details);
+  write_p_values(call, Access::set(pairs), Request::for_p_values(options), values, p, details);
 }
 
 /// All pairs, in condensed order.
 template <detail::ExecutionSpace Exec, detail::AnyView Values, detail::AnyView PValues,
           detail::PolicyOrTag Given = Policy>
 void p_values(const Exec& exec, const Features<typename Exec::memory_space>& features, const Values& condensed,
-              const PValues& p, const PermutationOptions& options, const Given& policy = {}) {
+              const PValues& p, const PermutationOptions& options = {}, const Given& policy = {}) {
   p_values(exec, all_pairs(features), condensed, p, options, policy);
 }
 
@@ -39,26 +40,26 @@ template <detail::ExecutionSpace Exec, detail::AnyView Values, detail::AnyView P
           detail::PolicyOrTag Given = Policy>
 void p_values(const Exec& exec, const Features<typename Exec::memory_space>& x,
               const Features<typename Exec::memory_space>& y, const Values& matrix, const PValues& p,
-              const PermutationOptions& options, const Given& policy = {}) {
+              const PermutationOptions& options = {}, const Given& policy = {}) {
   p_values(exec, cross_pairs(x, y), matrix, p, options, policy);
 }
 
 /// One pair, as for `coefficient`.
 template <detail::ExecutionSpace Exec, detail::Sequence X, detail::Sequence Y, detail::PolicyOrTag Given = Policy>
-TestResult p_value(const Exec& exec, const X& x, const Y& y, const PermutationOptions& permutations,
+TestResult p_value(const Exec& exec, const X& x, const Y& y, const PermutationOptions& permutations = {},
                    const Options& options = {}, const Given& policy = {}) {
   using namespace detail;
-  check_permutations(permutations);
+  const Request request = Request::for_p_values(permutations);
   TestResult result;
   auto call = testing_call(exec, policy);
   write_dense(call, one_pair(exec, x, y, options, call.method.policy),
-              single_outputs<Exec>(&result.coefficient, &result.p_value), {.permutations = permutations});
+              single_outputs<Exec>(&result.coefficient, &result.p_value), request);
   return result;
 }
 
 /// The same on the default execution space.
 template <detail::Sequence X, detail::Sequence Y>
-TestResult p_value(const X& x, const Y& y, const PermutationOptions& permutations, const Options& options = {}) {
+TestResult p_value(const X& x, const Y& y, const PermutationOptions& permutations = {}, const Options& options = {}) {
   return p_value(detail::default_space(), x, y, permutations, options);
 }
 
@@ -68,7 +69,7 @@ template <detail::ExecutionSpace Exec, detail::PolicyOrTag Given = Policy>
 std::vector<double> null_distribution(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
                                       std::int64_t index, const PermutationOptions& options, const Given& policy = {}) {
   using namespace detail;
-  check_permutations(options);
+  check_permutations(options.most_draws());
   static_cast<void>(pairs[index]);
   auto call = testing_call(exec, policy);
   return draw_null(call, Access::set(pairs.range(index, index + 1)), options);

@@ -1,4 +1,4 @@
-// Benjamini-Hochberg q-values for a View of permutation p-values.
+// Benjamini-Hochberg q-values for a View of p-values.
 #pragma once
 
 #include <ccc/fdr.hpp>
@@ -6,10 +6,10 @@
 
 namespace ccc {
 
-/// Fills `q` from the p-values `p`, which were drawn with these options. The two may be one View, but a call that
+/// Fills `q` from the p-values `p`, which were found with these options. The two may be one View, but a call that
 /// is cancelled then leaves it with some of each.
 template <detail::ExecutionSpace Exec, detail::AnyView PValues, detail::AnyView QValues>
-void q_values(const Exec& exec, const PValues& p, const QValues& q, const PermutationOptions& options,
+void q_values(const Exec& exec, const PValues& p, const QValues& q, const PermutationOptions& options = {},
               const Policy& policy = {}) {
   using namespace detail;
   assert_outputs<Exec, QValues, PValues>();
@@ -26,9 +26,9 @@ void q_values(const Exec& exec, const PValues& p, const QValues& q, const Permut
                            from.row_stride == to.row_stride && from.column_stride == to.column_stride;
   require(is_in_place || !share_memory(from, to), "the p-values and the q-values must be one View, or share no memory");
   if constexpr (can_access<Exec, typename PValues::memory_space>) {
-    write_q_values(exec, from, to, PValueRule::of(options), policy);
+    write_q_values(exec, from, to, PValueBins(options), policy);
   } else {
-    write_q_values(HostExec{}, from, to, PValueRule::of(options), host_policy(policy));
+    write_q_values(HostExec{}, from, to, PValueBins(options), host_policy(policy));
   }
 }
 
@@ -36,6 +36,7 @@ void q_values(const Exec& exec, const PValues& p, const QValues& q, const Permut
 template <detail::ExecutionSpace Exec, detail::AnyView PValues, detail::AnyView QValues>
 void q_values(const Exec& exec, const PValues& p, const QValues& q, std::int64_t permutations,
               const Policy& policy = {}) {
+  detail::check_permutations(permutations);
   q_values(exec, p, q, PermutationOptions{.permutations = permutations}, policy);
 }
 

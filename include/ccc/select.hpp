@@ -1,8 +1,8 @@
 // The interesting pairs, picked on the execution space without ever holding the matrix.
 #pragma once
 
-#include <ccc/pipeline/search.hpp>
-#include <ccc/selection.hpp>
+#include <ccc/fdr.hpp>
+#include <ccc/pipeline/conclude.hpp>
 
 namespace ccc {
 
@@ -12,13 +12,15 @@ Selected select(const Exec& exec, const Pairs<typename Exec::memory_space>& pair
                 const Policy& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
-  const auto search = start_search(call, Access::set(pairs), selection);
-  while (!search->settle(search->advance())) {
+  const auto& set = Access::set(pairs);
+  const double searched = selection.p_values && !tests_in_pass(selection) ? 0.5 : 0.9;
+  SelectedPart found;
+  {
+    const Progress::Step step(call.progress, 0.0, searched);
+    found = search(call, set, selection, {set.first, set.last}, nullptr);
   }
-  SelectedPart found = search->finish();
-  Selected result{.pairs = std::move(found.pairs), .tested = std::move(found.tested)};
-  const Progress::Step step(call.progress, 0.9, 1.0);
-  conclude(result, selection, call.progress);
+  const Progress::Step step(call.progress, searched, 1.0);
+  Selected result = conclude(call, set, selection, std::move(found));
   call.progress.finish();
   return result;
 }

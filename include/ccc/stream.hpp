@@ -19,17 +19,18 @@ void stream(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
   using namespace detail;
   const Region region("ccc::stream");
   require(static_cast<bool>(sink), "the sink is empty");
-  if (options.p_values) check_permutations(*options.p_values);
+  Request request = options.p_values ? Request::for_p_values(*options.p_values) : Request{};
+  request.with_details = options.details;
+  request.with_draws = request.permutations.is_sequential();
+  request.is_for_host = true;
   auto call = testing_call(exec, policy);
-  const Request request{.with_details = options.details,
-                        .permutations = options.p_values.value_or(PermutationOptions{}),
-                        .is_for_host = true};
   run_blocks_to_host(call, Access::set(pairs), call.plan(Access::set(pairs), request), [&](const Block& block) {
     const auto size = static_cast<std::size_t>(block.size);
     sink({.first = block.first,
           .coefficients = {block.results.doubles(), size},
           .p_values = {block.results.p_values, options.p_values ? size : 0},
-          .details = {block.results.details, options.details ? size : 0}});
+          .details = {block.results.details, options.details ? size : 0},
+          .draws = {block.results.draws, request.with_draws ? size : 0}});
   });
   call.progress.finish();
 }

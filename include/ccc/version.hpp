@@ -1,4 +1,4 @@
-// The one place where the version is written. CMake and the Python package read it from here.
+// CMake reads the version from here. The Python and R packages repeat it, and their tests compare.
 #pragma once
 
 namespace ccc {

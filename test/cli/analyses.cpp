@@ -59,19 +59,21 @@ TEST_CASE("a group's coefficient is that of --where, and the pair's is their wei
   CHECK(has(shell.run(command + "--by BT").err, "2 of the 10 groups have too few objects"));
 }
 
-TEST_CASE("support, ranks and a set against itself") {
+TEST_CASE("pairs that rest on little come last, and ranks and a set against itself") {
   const Shell shell;
   shell.output(R"(seq 40 | awk 'BEGIN { print "a,b,c" } { print $1 "," ($1 < 5 ? $1 : "") "," $1 * 7 % 41 }' > t.csv)");
-  CHECK(has(shell.run("ccc pairs t.csv --top 1").err, "--min-objects"));
+  CHECK(has(shell.run("ccc pairs t.csv --top 1").err, "0 of the 1 pairs would pass a false discovery rate of 5%"));
   CHECK(shell.output("ccc pairs t.csv --min-objects 5 --min 0 | cut -f1,2") == "x\ty\na\tc\n");
   shell.output(
       R"(seq 40 | awk 'BEGIN { print "a,b,c,d" } { print ($1 == 9) "," ($1 == 9) "," $1 "," $1 * 7 % 41 }' > zeros.csv)");
-  CHECK(has(shell.run("ccc pairs zeros.csv --top 1").err, "--min-nonzero"));
+  shell.output(R"(awk -F, '{ print $0 "," (NR == 1 ? "e" : $3 + $4 / 3) }' zeros.csv > more.csv)");
+  CHECK(shell.output("ccc pairs more.csv --top 1 | cut -f1,2") == "x\ty\nc\te\n");
+  CHECK(shell.output("ccc pairs more.csv --top 1 --sort ccc | cut -f1-3") == "x\ty\tccc\na\tb\t1\n");
   CHECK(shell.output("ccc pairs zeros.csv --min-nonzero 2 --min 0 | cut -f1,2") == "x\ty\nc\td\n");
   CHECK(shell.output("ccc pairs zeros.csv --against-features a --skip-self --top 1 | cut -f1-3") ==
         "x\ty\tccc\nb\ta\t1\n");
   const auto ranked = rows_in(shell.output("ccc pairs genes.tsv --neighbors 2 --ranks"));
-  CHECK(Fields(ranked[0].begin() + 6, ranked[0].end()) == Fields{"rank_x", "rank_y"});
+  CHECK(Fields(ranked[0].begin() + 6, ranked[0].end()) == Fields{"rank_x", "rank_y", "evidence"});
   for (const char* rank : {"1", "2"}) {
     int features = 0;
     for (const Fields& row : ranked) features += (row[6] == rank ? 1 : 0) + (row[7] == rank ? 1 : 0);
@@ -79,25 +81,27 @@ TEST_CASE("support, ranks and a set against itself") {
   }
 }
 
-TEST_CASE("sequential p-values, and advice that settles what is undecided") {
+TEST_CASE("sequential p-values, and advice where too few are drawn") {
   const Shell shell;
   shell.output("(echo x,y; seq 100 | sed 's/.*/&,&/') > line.csv");
   const Outcome capped = shell.run("ccc pairs line.csv --permutations auto --max-permutations 999 | cut -f7-");
   CHECK((capped.out == "p\tq\tdraws\texceedances\n0.001\t0.001\t999\t0\n" && has(capped.err, "floor of 1/1000")));
 
   const std::string command = "ccc pairs genes.tsv --most-variable 20 --fdr 0.01 ";
-  const Outcome settled = shell.run(command + "| cut -f1,2");
-  CHECK((rows_in(settled.out).size() > 2 && has(settled.err, "upper bounds") && !has(settled.err, "undecided")));
-  for (const std::string too_few : {"--permutations 19", "--max-permutations 99"}) {
-    const std::string said = shell.run(command + too_few).err;
-    std::smatch advice;
-    REQUIRE_MESSAGE(std::regex_search(said, advice, std::regex("To settle them, give (.*)")), said);
-    CHECK(shell.output(command + std::regex_replace(advice.str(1), std::regex("with"), "") + "| cut -f1,2") ==
-          settled.out);
-  }
-  shell.output(R"(awk 'BEGIN { s = 1; for (i = -40; i < 2000; ++i)
-    printf("%s%d%s", i < 0 ? "f" : "", s = s * 16807 % 2147483647, (i + 41) % 40 ? "," : "\n") }' > noise.csv)");
-  CHECK(has(shell.run("ccc pairs noise.csv --permutations 49 --fdr 0.05").err, "no sign of dependence"));
+  const Outcome drawn = shell.run(command + "--permutations auto");
+  CHECK((rows_in(drawn.out).size() > 2 && has(drawn.err, "upper bounds")));
+  CHECK(rows_in(shell.output(command))[0] == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "evidence"});
+  CHECK(has(shell.run(command + "--permutations 19").err, "it takes 950 of the 190 pairs at once to reach the level"));
+}
+
+TEST_CASE("twenty copies among noise are all that passes") {
+  const Shell shell;
+  shell.output(R"(awk 'BEGIN { s = 1; for (i = 0; i < 500; ++i) { if (i >= 40 || i % 2 == 0) for (j = 0; j < 60; ++j)
+    v[j] = s = s * 16807 % 2147483647; if (i == 0) { printf "id"; for (j = 0; j < 60; ++j) printf ",s%d", j }
+    printf "\ng%d", i; for (j = 0; j < 60; ++j) printf ",%d", v[j] } }' > t.csv)");
+  const auto found = rows_in(shell.output("ccc pairs t.csv --fdr 0.01"));
+  CHECK(std::count_if(found.begin(), found.end(), [](const Fields& row) { return row[2] == "1"; }) == 20);
+  CHECK(found.size() <= 22);
 }
 
 TEST_CASE("--pairs takes the output back where names print alike") {

@@ -17,16 +17,20 @@ TEST_CASE("pairs gives the reference's answers, with the second table joined in 
     CHECK(ours[{"x", "y"}] == expected[0]);
     for (auto row = expected.begin() + 1; row != expected.end(); ++row) {
       const Fields& own = ours.at({(*row)[0], (*row)[1]});
+      if (own[1] == "cod") {  // an id for each sample, which can tell nothing
+        CHECK((own[2] == "NA" && (*row)[2] == "0.0"));
+        continue;
+      }
       CHECK((std::stod(own[2]) == std::stod((*row)[2]) && own[3] == (*row)[3]));
       CHECK(((*row)[4] == "NA" || (own[4] == (*row)[4] && own[5] == (*row)[5])));
     }
   }
 }
 
-TEST_CASE("selections are the sorted lines of the whole table, q-values included") {
+TEST_CASE("selections by coefficient are the sorted lines of the whole table, with the q-values of their own list") {
   const Shell shell;
   const std::string command =
-      "ccc pairs genes.tsv --most-variable 50 --permutations 999 --seed 7 --with pearson,spearman";
+      "ccc pairs genes.tsv --most-variable 50 --permutations 999 --seed 7 --with pearson,spearman --sort ccc";
   auto all = rows_in(shell.output(command));
   CHECK(all.size() == 1 + 50 * 49 / 2);
   CHECK(all[0] == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "pearson", "spearman"});
@@ -37,16 +41,33 @@ TEST_CASE("selections are the sorted lines of the whole table, q-values included
     std::copy_if(all.begin() + 1, all.end(), std::back_inserter(kept), is_kept);
     return kept;
   };
-  CHECK(rows_in(shell.output(command + " --top 010")) == std::vector(all.begin(), all.begin() + 11));
-  CHECK(rows_in(shell.output(command + " --min 0.3 --threads 1")) ==
-        where([](const Fields& row) { return std::stod(row[2]) >= 0.3; }));
+  // A pair that is left out counts as a test with p = 1.
+  const auto check_list = [&](const std::string& options, std::vector<Fields> expected) {
+    const auto found = rows_in(shell.output(command + options));
+    REQUIRE_MESSAGE(found.size() == expected.size(), options);
+    std::vector<double> sorted;
+    for (std::size_t i = 1; i < expected.size(); ++i) sorted.push_back(std::stod(expected[i][6]));
+    std::sort(sorted.begin(), sorted.end());
+    for (std::size_t i = 1; i < expected.size(); ++i) {
+      double q = 1;
+      for (std::size_t rank = 1; rank <= sorted.size(); ++rank) {
+        if (sorted[rank - 1] >= std::stod(expected[i][6]))
+          q = std::min(q, sorted[rank - 1] * 1225 / static_cast<double>(rank));
+      }
+      CHECK(std::stod(found[i][7]) == doctest::Approx(q).epsilon(1e-14));
+      expected[i][7] = found[i][7];
+    }
+    CHECK_MESSAGE(found == expected, options);
+  };
+  check_list(" --top 010", {all.begin(), all.begin() + 11});
+  check_list(" --min 0.3 --threads 1", where([](const Fields& row) { return std::stod(row[2]) >= 0.3; }));
   CHECK(rows_in(shell.output(command + " --fdr 0.01 --memory 3M")) ==
         where([](const Fields& row) { return std::stod(row[7]) <= 0.01; }));
   std::set<std::string> seen;
   const auto is_first_of_either = [&](const Fields& row) {
     return seen.insert(row[0]).second + seen.insert(row[1]).second > 0;
   };
-  CHECK(rows_in(shell.output(command + " --neighbors 1")) == where(is_first_of_either));
+  check_list(" --neighbors 1", where(is_first_of_either));
 }
 
 TEST_CASE("a small table, line by line") {
@@ -89,7 +110,7 @@ TEST_CASE("objects, variances, k and joins") {
   shell.check_fails("ccc pairs genes.tsv --against m.csv", 1, "0 objects matched");
   shell.check_fails("ccc pairs g.tsv --objects a,b,q", 1, "column 3: 'q' is no object of g.tsv");
   shell.check_fails("ccc pairs g.tsv --categorical nope", 1, "--categorical names 'nope'");
-  CHECK(has(shell.run("ccc pairs genes.tsv --permutations 9 --fdr 0.05").err, "give --permutations auto"));
+  CHECK(has(shell.run("ccc pairs genes.tsv --permutations 9 --fdr 0.05").err, "or none for closed-form p-values"));
 }
 
 TEST_CASE("--objects goes by the ids that either table has") {

@@ -46,6 +46,20 @@ TEST_CASE("--memory is kept or refused with many categories, a long list of pair
   check_budgets(shell, "ccc pairs wide.csv --objects 's1*' --most-variable 1900 --top 1", {30, 42, 55, 90});
 }
 
+TEST_CASE("many groups are refused at once, with a budget that works, and --skip-self lists no pairs") {
+  const Shell shell;
+  shell.output(R"(awk 'BEGIN { printf "id"; for (j = 0; j < 1000; ++j) printf ",s%d", j; printf "\ndonor"
+    for (j = 0; j < 1000; ++j) printf ",%d", j % 200
+    for (i = 0; i < 300; ++i) { printf "\ng%d", i; for (j = 0; j < 1000; ++j) printf ",%d", 10 * rand() } }' > t.csv)");
+  const std::string command = "ccc pairs t.csv --by donor --bins 200 --against-features g0 --top 1";
+  const std::string said = shell.run(command + " --memory 10M").err;
+  REQUIRE_MESSAGE(has(said, "Try --memory "), said);
+  check_budgets(shell, command, {10, std::stoi(said.substr(said.find("Try --memory ") + 13))});
+  shell.output(R"(awk 'BEGIN { printf "id"; for (j = 0; j < 20; ++j) printf ",s%d", j
+    for (i = 0; i < 3000; ++i) { printf "\ng%d", i; for (j = 0; j < 20; ++j) printf ",%f", rand() } }' > long.csv)");
+  check_budgets(shell, "ccc pairs long.csv --against long.csv --skip-self --top 1", {2, 20});
+}
+
 TEST_CASE("running out of address space is said in our words") {
   const Shell shell;
   shell.output(R"(awk 'BEGIN { print "id,a,b,c"; for (i = 0; i < 30000; ++i) print "g" i ",1,2,3" }' > t.csv)");

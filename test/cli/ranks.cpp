@@ -19,6 +19,7 @@ TEST_CASE("1, 2 and 3 ranks write the bytes of one process") {
         "pairs genes.tsv --most-variable 30 --against samples.tsv --permutations 199 --fdr 0.2",
         "pairs genes.tsv --most-variable 40 --annotations samples.tsv --by sex --max-pearson 0.6 --fdr 0.05",
         "pairs samples.tsv --permutations auto --max-permutations 500 --min-objects 50",
+        "pairs genes.tsv --against samples.tsv --fdr 0.05 --neighbors 3", "pairs samples.tsv --with p",
         "pairs genes.tsv --most-variable 2", "matrix genes.tsv -o m.npy && cat m.npy m.names.txt && rm m.*",
         "matrix samples.tsv -o m.tsv && cat m.tsv && rm m.tsv"}) {
     const Outcome alone = shell.run("ccc " + command);
@@ -42,11 +43,13 @@ TEST_CASE("an error on any rank ends all, with one message") {
        "ranks 0 and 2 read different data"},
       {on_ranks(1) + "pairs genes.tsv --pairs a.tsv" + one_more + "pairs genes.tsv --pairs b.tsv",
        "ranks 0 and 1 read different data"},
+      {on_ranks(1) + "pairs genes.tsv --top 5" + one_more + "pairs genes.tsv --top 5 --k 3",
+       "were given different options"},
       // Each rank's third fits.
       {on_ranks(3) + "pairs genes.tsv --min 0 --memory 14M -o out.tsv", "merging the 79800 pairs"},
       // The others would compute for hours.
       {on_ranks(2) + "pairs genes.tsv --permutations 100000000 --top 1" + one_more +
-           "pairs genes.tsv --permutations 100000000 --top 1 --memory 2M",
+           "pairs genes.tsv --permutations 100000000 --top 1 --memory 1200K",
        "bytes, and"}};
   for (const auto& [script, phrase] : cases) {
     const Outcome outcome = shell.run(script);
@@ -61,6 +64,8 @@ TEST_CASE("bound ranks, standard output and another MPI's launcher are spoken of
   const Shell shell;
   CHECK(has(shell.run(on_ranks(2) + "pairs samples.tsv").err, "Give -o FILE"));
   shell.check_fails("ASAN_OPTIONS=detect_leaks=0 PMI_SIZE=2 \"$CCC\" pairs samples.tsv", 2, "belongs to another MPI");
+  CHECK(shell.output("PMI_SIZE=2 \"$CCC\" pairs samples.tsv --independent") == shell.output("ccc pairs samples.tsv"));
+  CHECK(has(shell.output("PMI_SIZE=4 \"$CCC\" info"), "back end"));
   if (std::thread::hardware_concurrency() < 2) return;
   const auto is_warned = [&](const std::string& binding) {
     const std::string script = "ASAN_OPTIONS=detect_leaks=0 \"$MPIEXEC\" -n 1 --bind-to " + binding;

@@ -25,13 +25,13 @@ std::string summary(const std::string& bytes, const cli::Kinds& kinds = {}) {
   cli::Messages messages;
   const cli::Table table = table_of(bytes, messages, kinds);
   std::ostringstream line;
-  std::vector<double> spare;
   for (const std::string& name : table.features) line << name << ' ';
   line << '/';
   for (const std::string& name : table.objects) line << ' ' << name;
   for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
     line << (feature == 0 ? " /" : " |");
-    for (const double value : table.row(feature, spare)) line << (table.is_categorical[feature] ? " c" : " ") << value;
+    for (const double value : std::span(table.values).subspan(feature * table.objects.size(), table.objects.size()))
+      line << (table.is_categorical[feature] ? " c" : " ") << value;
   }
   for (const std::string& warning : messages.warnings) line << " ! " << warning;
   return line.str();

@@ -1,5 +1,7 @@
 #include "input/cells.hpp"
 
+#include "messages.hpp"
+
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
@@ -27,12 +29,6 @@ Cell number_in(std::string_view cell, double value, char decimal_mark) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view word) {
-  std::string lower(word);
-  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return lower;
-}
 
 Cell parse_cell(std::string_view cell, char decimal_mark) {
   std::string respelt;

@@ -45,6 +45,4 @@ std::string guarded(std::string name);
 /// The same for words that differ only in case, accents, letter width or a final full stop.
 std::string loose_spelling(std::string_view word);
 
-std::string lower_case(std::string_view word);
-
 }  // namespace cli

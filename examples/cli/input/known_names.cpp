@@ -1,6 +1,6 @@
 #include "input/known_names.hpp"
 
-#include "input/cells.hpp"
+#include "messages.hpp"
 
 #include <algorithm>
 #include <array>

@@ -202,7 +202,7 @@ std::vector<std::string> tenx_files(const std::string& path) {
 }
 
 Table read_tenx(const std::vector<std::string>& files, Orientation orientation, const std::string& ids,
-                std::size_t memory) {
+                bool has_aliases, std::size_t memory) {
   if (!ids.empty() && ids != "id" && ids != "symbol")
     throw UsageError("in a 10x folder --ids takes id or symbol, not " + shown(ids));
   Table table = parse_matrix_market(read_bytes(files[0], memory).view(), files[0], orientation, memory);
@@ -211,6 +211,10 @@ Table read_tenx(const std::vector<std::string>& files, Orientation orientation, 
   genes = read_names(files[1], ids == "symbol" ? 1 : 0, genes.size(), memory);
   cells = read_names(files[2], 0, cells.size(), memory);
   table.has_ids = true;
+  for (const std::size_t column : {0, 1}) {
+    if (has_aliases && orientation == Orientation::rows)
+      table.aliases.push_back({column == 0 ? "id" : "symbol", read_names(files[1], column, genes.size(), memory)});
+  }
   std::unordered_set<std::string_view> seen;
   for (std::size_t i = 0; i < table.objects.size(); ++i) {
     if (seen.insert(table.objects[i]).second) continue;

@@ -16,6 +16,6 @@ std::vector<std::string> tenx_files(const std::string& path);
 
 /// `ids` is "id" or "symbol", and empty for the first.
 Table read_tenx(const std::vector<std::string>& files, Orientation orientation, const std::string& ids,
-                std::size_t memory);
+                bool has_aliases, std::size_t memory);
 
 }  // namespace cli

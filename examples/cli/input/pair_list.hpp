@@ -1,15 +1,12 @@
 // The list of names behind --pairs.
 #pragma once
 
-#include "input/table.hpp"
-
-#include <ccc/types/results.hpp>
+#include <engine/pair_list.hpp>
 
 namespace cli {
 
-using PairList = std::vector<ccc::PairIndex>;
-
 /// The first two cells of each line name a feature of the table. A header is optional.
-PairList read_pair_list(const std::string& path, const Table& table, std::size_t memory, Messages& messages);
+std::vector<ccc::PairIndex> read_pair_list(const std::string& path, const engine::Table& table, std::size_t memory,
+                                           const engine::Front& front);
 
 }  // namespace cli

@@ -1,10 +1,13 @@
 // Which way a sheet's features run, where its ids are, and which of its columns hold values.
 #pragma once
 
-#include "input/object_list.hpp"
 #include "input/sheet.hpp"
 
+#include <engine/object_list.hpp>
+
 namespace cli {
+
+using engine::ObjectList;
 
 enum class Orientation { rows, columns };
 

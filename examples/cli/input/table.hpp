@@ -1,7 +1,9 @@
-// Named features of named objects.
+// A table as it is read.
 #pragma once
 
 #include "input/reading.hpp"
+
+#include <engine/table.hpp>
 
 #include <map>
 #include <span>
@@ -23,19 +25,15 @@ struct Table {
   std::vector<bool> is_categorical;
   std::vector<double> values;  ///< By feature, then object. Categories are codes, and NaN is missing.
   std::optional<Entries> sparse;
-  std::map<std::string, std::vector<std::string>> categories;  ///< By code, of the features that ask for them.
+  std::map<std::int64_t, engine::Names> categories;  ///< By feature and code, of the features that ask for them.
+  std::vector<engine::Alias> aliases;
 
-  /// A feature's value for every object. `spare` holds them if the table is sparse.
-  [[nodiscard]] std::span<const double> row(std::size_t feature, std::vector<double>& spare) const;
   [[nodiscard]] std::size_t bytes() const;
-
-  void keep_objects(const std::vector<std::size_t>& kept);
-  /// `kept` must ascend.
+  /// `kept` must ascend, and the table be dense.
   void keep_features(const std::vector<std::size_t>& kept);
-  /// A table of these features alone.
-  [[nodiscard]] Table pick(const std::vector<std::size_t>& picked) const;
-  /// Gives back the memory of dropped values, if their copy fits into `spare_bytes`.
-  void shrink(std::size_t spare_bytes);
 };
+
+/// The engine's table then owns the values.
+engine::Table hand_over(Table table);
 
 }  // namespace cli

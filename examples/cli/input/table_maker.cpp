@@ -87,6 +87,10 @@ class TableMaker {
     if (reading_.ids) table_.objects = sheet_.column(*reading_.ids);
     while (table_.objects.size() < sheet_.rows()) table_.objects.push_back(std::to_string(table_.objects.size()));
     if (by_row_) table_.features.swap(table_.objects);
+    std::vector<std::size_t> describing = reading_.skipped;
+    for (std::size_t index = 1; by_row_ && index < sheet_.header_index(0); ++index) describing.push_back(index);
+    for (std::size_t i = 0; kinds_.has_aliases && i < describing.size(); ++i)
+      table_.aliases.push_back({sheet_.layout.header[describing[i]], sheet_.column(describing[i])});
     std::vector<std::string> skipped;
     for (const std::size_t index : reading_.skipped) skipped.push_back(sheet_.layout.header[index]);
     if (!skipped.empty())
@@ -269,7 +273,7 @@ class TableMaker {
       if (!is_declared(kinds_.labelled, features[i])) continue;
       std::vector<std::string> labels(codes[i].size());
       for (const auto& [label, number] : codes[i]) labels[static_cast<std::size_t>(number)] = label;
-      table_.categories.emplace(table_.features[features[i]], std::move(labels));
+      table_.categories.emplace(features[i], std::move(labels));
     }
   }
 

@@ -12,6 +12,7 @@ struct Kinds {
   std::set<std::string> categorical{};
   std::set<std::string> numeric{};
   std::set<std::string> labelled{};  ///< Whose categories are wanted by name.
+  bool has_aliases = false;          ///< Whether the text that describes the features is wanted.
 };
 
 Table make_table(Sheet sheet, const Reading& reading, const Kinds& kinds, std::size_t memory, Messages& messages);

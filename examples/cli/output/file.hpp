@@ -20,6 +20,7 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  [[nodiscard]] bool is_stream() const { return target_.empty(); }
   void write(std::string_view bytes);
   /// Gets everything onto the disk, so that `commit` cannot fail for lack of space.
   void flush();

@@ -8,14 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _runner
-from ._arguments import K, Missing, Permutations
-from ._columns import as_array, as_column
-from ._features import as_features
-from ._job import Job, make_job
+from ._columns import Reading, as_array, as_column
 from ._kinds import foreign_frame, is_anndata, is_pandas, is_sparse
+from ._options import K, Missing, Permutations, as_given, cluster_counts
 from ._progress import Progress
-from ._tables import as_table
-from ._warnings import warn
+from ._tables import Table, as_table
 
 
 def _is_table(x: Any) -> bool:
@@ -26,33 +23,20 @@ def _is_vector(array: Any) -> bool:
     return bool(array.ndim == 1 or (is_sparse(array) and array.shape[0] == 1))
 
 
-def _warn_of_other_order(x: Any, y: Any) -> None:
-    if (
-        is_pandas(x, "Series")
-        and is_pandas(y, "Series")
-        and not x.index.equals(y.index)
-        and set(x.index) == set(y.index)
-    ):
-        warn("x and y are paired by position, but have their index labels in different orders: see Series.align")
+def _as_given(x: Any) -> Any:
+    return x if _is_table(x) or is_pandas(x, "Series") else as_array(x)
 
 
-def _job_of(x: Any, y: Any, k: K, missing: Missing) -> Job:
-    _warn_of_other_order(x, y)
-    x, y = x if _is_table(x) else as_array(x), y if y is None or _is_table(y) else as_array(y)
+def _tables_of(x: Any, y: Any) -> dict[str, Table]:
+    x, y = _as_given(x), None if y is None else _as_given(y)
     if y is None and (_is_table(x) or x.ndim == 2):
-        table = as_table("x", x)
-        job = make_job(as_features(table.data), None, k)
-        job.check_missing(missing, job.x, table.names, table.ids)
-        return job
+        return {"x": as_table("x", x)}
     if any(given is None or _is_table(given) or not _is_vector(given) for given in (x, y)):
         raise ValueError("Wrong combination of parameters x and y: give two vectors, or one matrix alone")
-    first, second = as_features(x), as_features(y)
+    first, second = as_table("x", x), as_table("y", y)
     if first.objects != second.objects:
         raise ValueError(f"x and y must have the same size, not {first.objects} and {second.objects}")
-    job = make_job(first, second, k)
-    for name, features in (("x", first), ("y", second)):
-        job.check_missing(missing, features, name, range(features.objects))
-    return job
+    return {"x": first, "against": second}
 
 
 def _winning_indices(
@@ -83,10 +67,10 @@ def ccc(
     pvalue_n_perms: Permutations = None,
     partitioning_executor: str = "thread",
     *,
-    seed: int = 0,
-    missing: Missing = "pairwise",
-    exceedances: int = 15,
-    max_permutations: int = 10**6,
+    seed: int | None = None,
+    missing: Missing | None = None,
+    exceedances: int | None = None,
+    max_permutations: int | None = None,
     progress: Progress = False,
 ) -> Any:
     """Compute the coefficient of two vectors, or of all pairs of a table's features in condensed order.
@@ -97,16 +81,21 @@ def ccc(
     object: -1 for a categorical's unused rows and for missing values, and -2 for a constant feature. One pair gives
     scalars. `n_chunks_threads_ratio`, `n_jobs` and `partitioning_executor` have no effect: set OMP_NUM_THREADS.
     """
-    job = _job_of(x, y, internal_n_clusters, missing)
-    job.draw(pvalue_n_perms or None, seed, exceedances, max_permutations)
-    sets = [job.x] if job.y is None else [job.x, job.y]
+    k = cluster_counts(internal_n_clusters)
+    drawing = {"permutations": pvalue_n_perms or None, "exceedances": exceedances, "max_permutations": max_permutations}
+    given = as_given({"k": k, "missing": missing, "seed": seed, **drawing})
+    has_ids = missing == "error" or (is_pandas(x, "Series") and is_pandas(y, "Series") and not x.index.equals(y.index))
+    tables = {role: table.for_engine(Reading.REFERENCE, set(), has_ids) for role, table in _tables_of(x, y).items()}
+    sets = [table.features for table in tables.values()]
     features, objects = sum(features.size for features in sets), sets[0].objects
     values = np.empty(features * (features - 1) // 2)
     p_values = np.empty_like(values) if pvalue_n_perms else None
-    counts = _core.cluster_counts(job.k, objects) if return_parts else []
+    counts = _core.cluster_counts(k, objects)
     details = np.empty((len(values), 3), np.int32) if return_parts else None
     labels = np.empty((len(counts), features, objects), np.int16) if return_parts else None
-    _runner.run(lambda control: _core.dense(control, job, values, p_values, details, labels), progress)
+    _runner.run(
+        lambda control: _core.Study(control, tables, given, True).dense(values, p_values, details, labels), progress
+    )
 
     pick: int | slice = 0 if len(values) == 1 else slice(None)
     result = values[pick] if p_values is None else (values[pick], p_values[pick])
@@ -128,7 +117,7 @@ def _integer_labels(labeling: Any) -> NDArray[np.int64]:
     array = as_array(labeling)
     if array.ndim != 1:
         raise ValueError(f"a labeling must have 1 dimension, not {array.ndim}")
-    values = as_column(array).values
+    values = as_column(array, Reading.LABELS).values
     if values.dtype.kind == "f":
         if np.isnan(values).any():
             raise ValueError(f"a labeling has a missing label at object {np.isnan(values).argmax()}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import enum
 import numbers
 import sys
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     import narwhals as nw
 
 _TIMES = datetime.date | datetime.time | datetime.timedelta
+
+
+class Reading(enum.Enum):
+    USUAL = enum.auto()
+    REFERENCE = enum.auto()  # as ccc-coef, where booleans and numbers of dtype object are categories
+    LABELS = enum.auto()  # of groups, where each date is one
 
 
 @dataclass
@@ -52,12 +59,6 @@ class Rows:
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._rows)
-
-    def __getitem__(self, key: Any) -> Any:
-        """One row, a list of them, or with [:, places] some of every row."""
-        if isinstance(key, tuple):
-            return Rows([row[key[1]] for row in self._rows])
-        return Rows([self._rows[place] for place in key]) if isinstance(key, list) else self._rows[key]
 
 
 def _is_missing(values: Any) -> NDArray[np.bool_]:
@@ -140,12 +141,7 @@ def _is_row(value: Any) -> bool:
 def _from_series(series: nw.Series[Any]) -> Any:
     import narwhals as nw
 
-    if series.dtype == nw.Decimal:
-        exact = series.to_list()
-        rounded = [np.nan if value is None else float(value) for value in exact]
-        are_apart = len(set(exact)) == len(set(rounded))
-        return np.array(rounded) if are_apart else np.array(exact, dtype=object).view(_ExactNumbers)
-    if not series.dtype.is_numeric():
+    if series.dtype == nw.Decimal or not series.dtype.is_numeric():
         return np.fromiter(series.to_list(), dtype=object, count=len(series))
     if series.null_count() == 0:
         return series.to_numpy()
@@ -176,7 +172,20 @@ def as_array(values: Any) -> Any:
     return array
 
 
-def as_column(values: Any) -> Column:
+def _from_ordered(present: NDArray[Any], missing: NDArray[np.bool_]) -> Column:
+    """Python's numbers, or dates as days from the first. Ranks stand in where floats would not keep them apart."""
+    ranks, distinct = _codes(present, missing)
+    with contextlib.suppress(TypeError, OverflowError):
+        day = np.timedelta64(1, "D") if present.dtype.kind in "mM" else datetime.timedelta(days=1)
+        is_time = present.dtype.kind in "mM" or isinstance(distinct[0], _TIMES)
+        floats = np.array([(value - distinct[0]) / day if is_time else float(value) for value in distinct], float)
+        if len(np.unique(floats)) == len(floats):
+            ranks[~missing] = floats[ranks[~missing].astype(np.intp)]
+            return Column(ranks)
+    return Column(ranks, ranked=distinct)
+
+
+def as_column(values: Any, reading: Reading = Reading.USUAL) -> Column:
     """`values` is one-dimensional, and comes from as_array."""
     if is_native(values):
         return Column(readable(values))
@@ -185,13 +194,13 @@ def as_column(values: Any) -> Column:
     missing = _is_missing(values)
     present = np.asarray(values[~missing])
     if values.dtype.kind not in "fiu" and not isinstance(values, _ExactNumbers):
-        if values.dtype == object and len(present) > 0 and _are_numbers(present):
+        if len(present) == 0 or reading is Reading.LABELS or values.dtype.name == "category":
+            return Column(*_codes(present, missing))
+        are_numbers = present.dtype == object and _are_numbers(present)
+        if are_numbers and reading is Reading.REFERENCE and not isinstance(present[0], Decimal):
             warn("numbers of dtype object are read as categories; to rank them, convert them with astype(float)")
-        elif values.dtype.kind in "mM" or isinstance(next(iter(present), None), _TIMES):
-            warn(
-                "dates and durations are read as categories; to rank them, convert them to numbers, "
-                "as with (dates - dates.min()) / numpy.timedelta64(1, 'D')"
-            )
+        elif are_numbers or present.dtype.kind in "mM" or all(isinstance(value, _TIMES) for value in present):
+            return _from_ordered(present, missing)
         return Column(*_codes(present, missing))
     is_wide = present.dtype == object or present.dtype.itemsize > 8
     if is_wide or (present.dtype.kind != "f" and _may_be_rounded(present.astype(float))):

@@ -1,63 +1,73 @@
-"""What the engine is asked. src/module.cpp reads these fields by name."""
+"""A call's tables and keywords, as the engine takes them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
-from . import _core
-from ._arguments import K, Missing, Permutations, cluster_counts, permutation_count, whole_number
-from ._features import FeatureSet
+from . import _core, _runner
+from ._columns import Reading
+from ._kinds import is_anndata
+from ._options import as_given
+from ._progress import Progress
+from ._tables import Table, as_table, names_at
+
+T = TypeVar("T")
 
 
-@dataclass
+def _are_names(given: Any, objects: int, known: Any) -> bool:
+    """A list as long as the objects holds their values, unless it names distinct columns."""
+    if not isinstance(given, list | tuple) or not all(isinstance(name, str) for name in given):
+        return isinstance(given, str)
+    return len(given) != objects or (len(set(given)) == len(given) and set(given) <= set(known))
+
+
+def provenance_of(study: _core.Study) -> dict[str, dict[str, Any]]:
+    return {heading: dict(facts) for heading, facts in study.provenance}
+
+
 class Job:
-    x: FeatureSet
-    y: FeatureSet | None
-    k: int | list[int] | None
-    self_pairs: list[tuple[int, int]] = field(default_factory=list)
-    rejects_missing: bool = False
-    min_objects: int | None = None
-    min_nonzero: str | None = None
-    by: list[tuple[list[float], list[str]]] = field(default_factory=list)  # values, and categories if they are codes
-    by_total: bool = False
-    bins: int = 10
-    combine: str = "mean"
-    permutations: int = 0
-    seed: int = 0
-    exceedances: int = 15
-    max_permutations: int = 10**6
-    top: int | None = None
-    neighbors: int | None = None
-    bounds: dict[str, float] = field(default_factory=dict)
-    with_pearson: bool = False
-    with_spearman: bool = False
-    with_ranks: bool = False
-
-    def draw(self, permutations: Permutations, seed: int, exceedances: int, max_permutations: int) -> None:
-        self.permutations = permutation_count(permutations)
-        self.seed = whole_number("seed", seed, 0, 2**64 - 1)
-        self.exceedances = whole_number("exceedances", exceedances, 1, 10**6)
-        self.max_permutations = whole_number("max_permutations", max_permutations, 1, 10**9)
-
-    def check_missing(self, missing: Missing, features: FeatureSet, names: Sequence[Any], ids: Sequence[Any]) -> None:
-        """The library finds the gaps that cannot be named here, in sparse and GPU arrays."""
-        if missing not in ("pairwise", "error"):
-            raise ValueError(f"missing must be 'pairwise' or 'error', not {missing!r}")
-        self.rejects_missing = missing == "error"
-        if self.rejects_missing and (gap := features.first_gap()) is not None:
-            raise ValueError(f"feature {list(names)[gap[0]]!r} has a missing value at object {list(ids)[gap[1]]!r}")
-
-    def check_values_are_kept(self) -> None:
-        by_value = (
-            self.with_pearson or self.by_total or self.min_nonzero or any("pearson" in name for name in self.bounds)
+    def __init__(self, data: Any, against: Any, options: Mapping[str, Any]) -> None:
+        options = dict(options)
+        layer, annotations = options.pop("layer", None), options.pop("annotations", None)
+        self.x = as_table("the data", data, layer)
+        self.tables = {"x": self.x}
+        obs = getattr(data, "obs", None) if is_anndata(data) and annotations is None else None
+        source = (
+            self.x
+            if annotations is None and obs is None
+            else as_table("annotations", annotations if obs is None else obs)
         )
-        if by_value and any(features is not None and features.has_ranks for features in (self.x, self.y)):
-            raise ValueError("Pearson's r, by_total and min_nonzero need numbers that fit a float64: convert them")
+        if _are_names(against, self.x.objects, source.names):
+            options["against_annotations"] = against
+        elif against is not None:
+            self.tables["against"] = as_table("against", against, layer if is_anndata(against) else None)
+        if options.get("by") is not None and not _are_names(options["by"], self.x.objects, source.names):
+            self.tables["by"] = as_table("by", options.pop("by"))
+        self.given = as_given(options)
+        self.labelled = {*self.given.get("by", []), *(word.split("\t")[0] for word in self.given.get("where", []))}
+        named = self.labelled | set(self.given.get("against_annotations", []))
+        if obs is not None and named and named <= set(obs):
+            source = as_table("annotations", obs.loc[:, obs.columns.isin(named)])
+        if named and source is not self.x:
+            self.tables["annotations"] = source
+        self.y: Table = self.tables.get("against", source if "against_annotations" in self.given else self.x)
 
+    def run(self, work: Callable[[_core.Study], T], progress: Progress) -> T:
+        given = self.given
+        has_ids = len(self.tables) > 1 or bool(self.labelled) or "objects" in given or given.get("missing") == ["error"]
+        has_aliases = not given.keys().isdisjoint(("label", "only_features", "against_features", "namesakes", "pairs"))
+        tables = {
+            role: table.for_engine(
+                Reading.LABELS if role == "by" else Reading.USUAL, self.labelled, has_ids, has_aliases
+            )
+            for role, table in self.tables.items()
+        }
+        return _runner.run(lambda control: work(_core.Study(control, tables, given, False)), progress)
 
-def make_job(x: FeatureSet, y: FeatureSet | None, k: K) -> Job:
-    counts = cluster_counts(k)
-    _core.cluster_counts(counts, x.objects)
-    return Job(x, y, counts)
+    def names(self, study: _core.Study, of_y: bool) -> Any:
+        """Of the features that the study has kept, with the types that they were given in."""
+        if "label" in self.given:
+            return study.labels(of_y)
+        names = (self.y if of_y else self.x).names
+        return names_at(names, origins) if (origins := study.origins(of_y)) else names

@@ -20,7 +20,7 @@ def is_pandas(value: object, kind: str) -> bool:
 
 def is_anndata(value: object) -> bool:
     anndata = sys.modules.get("anndata")
-    return anndata is not None and isinstance(value, anndata.AnnData)
+    return anndata is not None and isinstance(value, anndata.AnnData | anndata.Raw)
 
 
 def is_sparse(value: object) -> bool:
@@ -38,6 +38,8 @@ def _through_narwhals(value: Any) -> Any:
         return None
     import narwhals as nw
 
+    if (arrow := sys.modules.get("pyarrow")) is not None and isinstance(value, arrow.RecordBatch):
+        value = arrow.Table.from_batches([value])
     return nw.from_native(value, pass_through=True, allow_series=True)
 
 

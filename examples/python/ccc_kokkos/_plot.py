@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _runner
-from ._arguments import K, cluster_counts
 from ._columns import Column, as_array, as_column
-from ._kinds import is_on_gpu, is_pandas, is_sparse
-from ._tables import as_table, join
+from ._kinds import is_anndata, is_on_gpu, is_pandas, is_sparse
+from ._options import K, as_word, cluster_counts
+from ._tables import matrix_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,6 +39,16 @@ def _in_order_of(index: Any, keyword: str, value: Any) -> Any:
     if len(absent := index[~index.isin(value.index)]) > 0:
         raise ValueError(f"the Series for {keyword} lacks the index label {absent.tolist()[0]!r}")
     return value.reindex(index)
+
+
+def _as_series(given: Any) -> Any:
+    if not is_anndata(given):
+        return given
+    if given.n_vars != 1:
+        raise ValueError(f"an AnnData to plot must have 1 variable, as adata[:, name] has, not {given.n_vars}")
+    import pandas as pd
+
+    return pd.Series(_as_vector(matrix_of(given, None)).ravel(), given.obs_names, name=given.var_names[0])
 
 
 def _as_vector(values: Any) -> Any:
@@ -78,8 +88,10 @@ def plot_pair(x: Any, y: Any, *, hue: Any = None, k: K = None, ax: Axes | None =
 
     Further keywords go to Axes.scatter. A Series among them, or for `hue`, follows the index too.
     """
-    if is_pandas(x, "Series") and is_pandas(y, "Series"):
-        in_x, in_y = join(as_table("x", x), as_table("y", y))
+    x, y = _as_series(x), _as_series(y)
+    if is_pandas(x, "Series") and is_pandas(y, "Series") and not x.index.equals(y.index):
+        ids = [[as_word(label) for label in side.index] for side in (x, y)]
+        in_x, in_y = _runner.run(lambda control: _core.join(control, ids[0], ids[1]))
         x, y = x.iloc[in_x], y.iloc[in_y]
     if is_pandas(x, "Series"):
         scatter = {keyword: _in_order_of(x.index, keyword, value) for keyword, value in scatter.items()}

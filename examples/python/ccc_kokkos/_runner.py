@@ -6,6 +6,7 @@ import atexit
 import os
 import queue
 import threading
+import traceback
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -47,6 +48,7 @@ class _Worker:
             try:
                 task.result = task.work(task.control)
             except Exception as error:
+                traceback.clear_frames(error.__traceback__)  # a study must be freed while Kokkos runs
                 task.error = error
             task.pending.release()
             del task  # or its arrays would live until the next call

@@ -1,5 +1,9 @@
 // ccc_kokkos._core: hands arrays to the engine, and releases the GIL while it works.
+#include <ccc/types/errors.hpp>
 #include <engine/engine.hpp>
+#include <engine/join.hpp>
+#include <engine/names.hpp>
+#include <engine/options.hpp>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -12,7 +16,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
-#include <numeric>
+#include <cctype>
 
 namespace nb = nanobind;
 
@@ -44,7 +48,10 @@ struct Control {
     };
     const auto warn = [this](const std::string& line) { warnings.push_back(line); };
     const auto spell = [](const std::string& option, const std::string& value) {
-      return option + (value == "auto" || value.ends_with('%') ? "=\"" + value + '"' : '=' + value);
+      const bool is_word = !value.empty() && (std::islower(value.front()) != 0 || value.ends_with('%'));
+      return (option == "with" ? "correlations" : option) + (is_word         ? "=\"" + value + '"'
+                                                             : value.empty() ? ""
+                                                                             : '=' + value);
     };
     return {.policy = policy, .warn = warn, .note = warn, .spell = spell};
   }
@@ -59,47 +66,73 @@ ccc::ClusterCounts counts_of(const Counts& k) {
   return k ? std::visit([](const auto& given) { return ccc::ClusterCounts(given); }, *k) : ccc::ClusterCounts();
 }
 
-/// The engine's job from that of _job.py, with the arrays that it points into.
-class Job : public engine::Job {
+template <class T>
+T* data_of(const Output<T>& output) {
+  return output ? output->data() : nullptr;
+}
+
+template <class T>
+nb::object as_numpy(std::vector<T> values) {
+  auto* owned = new std::vector<T>(std::move(values));
+  const nb::capsule owner(owned, [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
+  return nb::cast(nb::ndarray<nb::numpy, T>(owned->data(), {owned->size()}, owner));
+}
+
+/// The engine's study of the tables of _job.py, with the arrays that it points into.
+class Study {
  public:
-  explicit Job(nb::handle job) {
-    const auto read = [&]<class T>(const char* name, T& target) { target = member<T>(job, name); };
-    x = features_of(job.attr("x"));
-    if (!job.attr("y").is_none()) y = features_of(job.attr("y"));
-    for (const auto& [first, second] : member<std::vector<std::pair<std::int64_t, std::int64_t>>>(job, "self_pairs"))
-      self_pairs.push_back({.x = first, .y = second});
-    k = counts_of(member<Counts>(job, "k"));
-    missing = member<bool>(job, "rejects_missing") ? ccc::Missing::error : ccc::Missing::pairwise;
-    read("min_objects", min_objects);
-    read("min_nonzero", min_nonzero);
-    for (auto& [values, categories] :
-         member<std::vector<std::pair<std::vector<double>, std::vector<std::string>>>>(job, "by"))
-      grouping.by.push_back({.values = std::move(values), .categories = std::move(categories)});
-    read("by_total", grouping.by_total);
-    read("bins", grouping.bins);
-    grouping.combine = engine::combine_named(member<std::string>(job, "combine"));
-    read("permutations", permutations.permutations);
-    read("seed", permutations.seed);
-    read("exceedances", permutations.exceedances);
-    read("max_permutations", permutations.max_permutations);
-    read("top", selection.top);
-    read("neighbors", selection.neighbors);
-    for (const auto& [name, bound] : nb::dict(job.attr("bounds")))
-      selection.*bounds.at(nb::cast<std::string>(name)) = nb::cast<double>(bound);
-    read("with_pearson", with_pearson);
-    read("with_spearman", with_spearman);
-    read("with_ranks", with_ranks);
+  Study(Control& control, const nb::dict& tables, const engine::Given& given, bool is_like_reference)
+      : front_(control.front()) {
+    engine::Settings settings = engine::read_settings(given, front_);
+    settings.is_like_reference = is_like_reference;
+    const auto optional = [&](const char* role) {
+      return tables.contains(role) ? std::optional(table_of(tables[role])) : std::nullopt;
+    };
+    engine::Inputs inputs{.x = table_of(tables["x"]),
+                          .against = optional("against"),
+                          .annotations = optional("annotations"),
+                          .by = optional("by")};
+    const nb::gil_scoped_release release;
+    study = engine::prepare(std::move(inputs), settings, front_);
   }
 
+  void dense(const Output<double>& values, const Output<double>& p_values, const Output<std::int32_t>& details,
+             const Output<std::int16_t>& labels) {
+    static_assert(sizeof(ccc::PairDetails) == 3 * sizeof(std::int32_t));
+    analyse([&](const engine::Analysis& analysis) {
+      analysis.write({.values = data_of(values),
+                      .p_values = data_of(p_values),
+                      .details = reinterpret_cast<ccc::PairDetails*>(data_of(details)),
+                      .labels = data_of(labels)});
+    });
+  }
+
+  void matrix(const Output<double>& values) {
+    analyse([&](const engine::Analysis& analysis) { analysis.write_matrix(data_of(values)); });
+  }
+
+  nb::tuple rows() {
+    engine::check_room_for_rows(study, front_);
+    engine::Rows all;
+    analyse([&](const engine::Analysis& analysis) { all = analysis.all_rows(); });
+    nb::list columns;
+    for (engine::Column& column : all.columns)
+      columns.append(nb::make_tuple(column.name, column.is_whole, as_numpy(std::move(column.values))));
+    return nb::make_tuple(as_numpy(std::move(all.x)), as_numpy(std::move(all.y)), columns);
+  }
+
+  [[nodiscard]] const engine::Table& side(bool of_y) const { return of_y ? study.y() : study.x; }
+
+  engine::Study study;
+  engine::Provenance provenance;
+
  private:
-  static inline const std::map<std::string, std::optional<double> ccc::Selection::*> bounds{
-      {"min", &ccc::Selection::min},
-      {"max", &ccc::Selection::max},
-      {"fdr", &ccc::Selection::fdr},
-      {"min_pearson", &ccc::Selection::min_pearson},
-      {"max_pearson", &ccc::Selection::max_pearson},
-      {"min_spearman", &ccc::Selection::min_spearman},
-      {"max_spearman", &ccc::Selection::max_spearman}};
+  void analyse(const std::function<void(const engine::Analysis&)>& work) {
+    const nb::gil_scoped_release release;
+    const engine::Analysis analysis(study, front_);
+    work(analysis);
+    provenance = analysis.provenance();
+  }
 
   template <class... T>
   const Array& point_at(nb::handle object, std::variant<const T*...>& data) {
@@ -131,17 +164,25 @@ class Job : public engine::Job {
     return sparse;
   }
 
-  engine::FeatureSet features_of(nb::handle given) {
-    engine::FeatureSet set{.matrices = {}, .places = member<std::vector<std::int64_t>>(given, "places")};
-    for (const nb::handle matrix : given.attr("matrices")) {
-      engine::Matrix& own = set.matrices.emplace_back();
-      own.storage = dense_or_compressed(matrix);
-      own.features = member<std::int64_t>(matrix, "features");
-      own.objects = member<std::int64_t>(given, "objects");
-      own.categorical.resize(member<bool>(matrix, "is_categorical") ? own.features : 0);
-      std::iota(own.categorical.begin(), own.categorical.end(), 0);
+  engine::Table table_of(nb::handle given) {
+    const nb::object set = given.attr("features");
+    engine::Table table{.title = member<std::string>(given, "title"),
+                        .values = {.matrices = {}, .places = member<engine::Places>(set, "places")},
+                        .features = member<engine::Names>(given, "names"),
+                        .objects = member<engine::Names>(given, "ids"),
+                        .categories = member<std::map<std::int64_t, engine::Names>>(given, "categories"),
+                        .has_ranks = member<bool>(set, "has_ranks")};
+    for (auto& [title, names] : member<std::map<std::string, engine::Names>>(given, "aliases"))
+      table.aliases.push_back({title, std::move(names)});
+    for (const nb::handle matrix : set.attr("matrices")) {
+      const auto features = member<std::int64_t>(matrix, "features");
+      table.values.matrices.push_back(
+          {.storage = dense_or_compressed(matrix),
+           .features = features,
+           .objects = member<std::int64_t>(set, "objects"),
+           .categorical = engine::all_places(member<bool>(matrix, "is_categorical") ? features : 0)});
     }
-    return set;
+    return table;
   }
 
   std::variant<engine::Dense, engine::Compressed> dense_or_compressed(nb::handle matrix) {
@@ -149,50 +190,29 @@ class Job : public engine::Job {
     return compressed_of(matrix);
   }
 
+  engine::Front front_;
   std::vector<Array> arrays_;
 };
 
-template <class T>
-T* data_of(const Output<T>& output) {
-  return output ? output->data() : nullptr;
+std::pair<engine::Places, engine::Places> join(Control& control, const engine::Names& x, const engine::Names& y) {
+  const auto table_of = [](const char* title, const engine::Names& ids) {
+    return engine::Table{
+        .title = title, .values = {{{.storage = engine::Dense{}, .objects = std::ssize(ids)}}}, .objects = ids};
+  };
+  engine::Table first = table_of("x", x);
+  engine::Table second = table_of("y", y);
+  engine::Matches matches = engine::join(
+      first, second, true, [](const std::string&) { return true; }, control.front());
+  return {std::move(matches.in_first), std::move(matches.in_second)};
 }
 
-void dense(Control& control, nb::handle given, const Output<double>& values, const Output<double>& p_values,
-           const Output<std::int32_t>& details, const Output<std::int16_t>& labels) {
-  static_assert(sizeof(ccc::PairDetails) == 3 * sizeof(std::int32_t));
-  const Job job(given);
-  const nb::gil_scoped_release release;
-  engine::Analysis(job, control.front())
-      .write({.values = data_of(values),
-              .p_values = data_of(p_values),
-              .details = reinterpret_cast<ccc::PairDetails*>(data_of(details)),
-              .labels = data_of(labels)});
-}
-
-void matrix(Control& control, nb::handle given, const Output<double>& values) {
-  const Job job(given);
-  const nb::gil_scoped_release release;
-  engine::Analysis(job, control.front()).write_matrix(data_of(values));
-}
-
-template <class T>
-nb::object as_numpy(std::vector<T>& values) {
-  auto* owned = new std::vector<T>(std::move(values));
-  const nb::capsule owner(owned, [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
-  return nb::cast(nb::ndarray<nb::numpy, T>(owned->data(), {owned->size()}, owner));
-}
-
-nb::tuple rows(Control& control, nb::handle given) {
-  const Job job(given);
-  engine::Rows all;
-  {
-    const nb::gil_scoped_release release;
-    all = engine::all_rows(job, control.front());
-  }
-  nb::list columns;
-  for (engine::Column& column : all.columns)
-    columns.append(nb::make_tuple(column.name, column.is_whole, as_numpy(column.values)));
-  return nb::make_tuple(as_numpy(all.x), as_numpy(all.y), columns);
+nb::list options() {
+  constexpr std::array types{"flag", "whole", "real", "word", "words"};
+  nb::list all;
+  for (const engine::Option& option : engine::options())
+    all.append(nb::make_tuple(option.name, types.at(static_cast<std::size_t>(option.type)), option.usual, option.help,
+                              option.is_for_pairs()));
+  return all;
 }
 
 void translate(const std::exception_ptr& error, void* /*payload*/) {
@@ -218,7 +238,17 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       .def("fraction", [](const Control& control) { return control.fraction.load(); })
       .def("draws", [](const Control& control) { return std::pair(control.draws.load(), control.open.load()); })
       .def("cancel", [](Control& control) { control.is_cancelled = true; });
-  module.attr("AUTO_PERMUTATIONS") = ccc::auto_permutations;
+  nb::class_<Study>(module, "Study")
+      .def(nb::init<Control&, const nb::dict&, const engine::Given&, bool>(), nb::keep_alive<1, 2>())
+      .def_ro("provenance", &Study::provenance)
+      .def("pair_count", [](const Study& own) { return own.study.pair_count(); })
+      .def("size", [](const Study& own, bool of_y) { return own.side(of_y).values.features(); })
+      .def("origins", [](const Study& own, bool of_y) { return own.side(of_y).origins; })
+      .def("labels",
+           [](const Study& own, bool of_y) { return engine::labels_of(own.side(of_y), own.study.settings.label); })
+      .def("dense", &Study::dense, nb::arg(), may_be_none, may_be_none, may_be_none)
+      .def("matrix", &Study::matrix)
+      .def("rows", &Study::rows);
   module.def(
       "start", [] { engine::start(); }, without_gil);
   module.def("stop", engine::stop, without_gil);
@@ -226,9 +256,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def(
       "cluster_counts", [](const Counts& k, std::int64_t objects) { return counts_of(k).resolve(objects); },
       may_be_none, nb::arg());
-  module.def("dense", dense, nb::arg(), nb::arg(), nb::arg(), may_be_none, may_be_none, may_be_none);
-  module.def("matrix", matrix);
-  module.def("rows", rows);
+  module.def("options", options);
+  module.def("join", join);
   module.def(
       "explain",
       [](const std::vector<double>& x, const std::vector<double>& y, const std::vector<std::int64_t>& categorical,

@@ -33,12 +33,13 @@ def test_against_joins_on_the_index_and_matches_the_reference():
     )
     both = expected.merge(pairs(GENES, SAMPLES.sample(frac=1, random_state=0)), on=["x", "y"], suffixes=("", "_ours"))
     assert len(both) == len(expected)
+    both.loc[both.y == "cod", "ccc"] = np.nan  # an id for each sample, which can tell nothing
     np.testing.assert_array_equal(both[["ccc", "n"]], both[["ccc_ours", "n_ours"]])
-    with pytest.warns(UserWarning, match="100 index labels are shared"):
+    with pytest.warns(UserWarning, match="100 objects matched by id; 28 only in the data"):
         assert set(pairs(GENES, SAMPLES["BT"][:100])["n"]) == {100}
-    with pytest.raises(ValueError, match="0 index labels are shared"):
-        pairs(GENES, SAMPLES.reset_index())
-    with pytest.raises(ValueError, match="feature 'diagnosis' has a missing value at object"):
+    with pytest.raises(ValueError, match="0 objects matched by id"):
+        pairs(GENES, SAMPLES.reset_index(drop=True).drop(columns="cod"))
+    with pytest.raises(ValueError, match="feature 'diagnosis' is missing for the object"):
         pairs(GENES, SAMPLES, missing="error")
 
 
@@ -56,9 +57,12 @@ def test_selections_equal_filtering_every_pair():
         ({"neighbors": 1}, ranked[ranked.index.isin(nearest)]),
     ]:
         assert 0 < len(expected) < len(every)
+        found = pairs(frame, permutations=999, sort="ccc", **options)
         pd.testing.assert_frame_equal(
-            pairs(frame, permutations=999, **options), expected.reset_index(drop=True), check_exact=True
+            found.drop(columns="q"), expected.drop(columns="q").reset_index(drop=True), check_exact=True
         )
+        q_values = false_discovery_control(np.r_[found.p, np.ones(len(every) - len(found))])
+        np.testing.assert_allclose(found.q, q_values[: len(found)], rtol=1e-14)
     assert pairs(frame, min=1).empty
 
 
@@ -70,7 +74,7 @@ def test_plot_pair_draws_the_winning_cuts():
     assert (len(ax.lines), ax.get_xlabel(), ax.get_title()) == (9 + 4, "dose", "CCC = 0.593 at k = 10 and 5")
     ax = plot_pair(SAMPLES["sex"], GENES["41214_at"], ax=Figure().subplots())
     assert [label.get_text() for label in ax.get_xticklabels()] == ["F", "M"]
-    with pytest.raises(ValueError, match="index label 0 is repeated"):
+    with pytest.raises(ValueError, match="id '0' is repeated"):
         plot_pair(x.rename(index={1: 0}), x[::-1], ax=ax)
     with pytest.raises(ValueError, match="subtract an offset"):
         plot_pair(x + 2**60, x, ax=ax)

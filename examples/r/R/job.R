@@ -1,52 +1,87 @@
 # What the engine is asked. src/binding.cpp reads these lists by name.
 
-engine_table <- function(table) {
-  sparse <- is_sparse(table$values)
-  list(
-    values = if (sparse) table$values@x else table$values,
-    offsets = if (sparse) table$values@p,
-    indices = if (sparse) table$values@i,
-    in_rows = table$in_rows,
-    features = length(table$labels),
-    objects = object_count(table),
-    categorical = which(!vapply(table$labels, is.null, TRUE)) - 1L
-  )
-}
-
-is_within <- function(value, least, most) is.numeric(value) && !anyNA(value) && all(value >= least & value <= most)
-
-number <- function(value, name, least, most, whole = TRUE) {
-  if (is.null(value)) {
+engine_table <- function(table, title) {
+  if (is.null(table)) {
     return(NULL)
   }
-  if (length(value) != 1 || !is_within(value, least, most) || (whole && value != round(value))) {
-    stop(name, " must be one ", if (whole) "whole ", "number from ", least, " to ", most, call. = FALSE)
-  }
-  as.double(value)
-}
-
-make_job <- function(x, y, k) {
-  if (!is.null(k) && (!is_within(k, 2, 1e9) || any(k != round(k)))) {
-    stop("k must be whole numbers from 2", call. = FALSE)
-  }
-  is_list <- length(k) > 1 || inherits(k, "AsIs")
+  sparse <- is_sparse(table$values)
   list(
-    x = engine_table(x),
-    y = if (!is.null(y)) engine_table(y),
-    k = if (is_list) as.integer(k),
-    largest_k = if (!is_list && !is.null(k)) as.integer(k)
+    title = title, values = if (sparse) table$values@x else table$values,
+    offsets = if (sparse) table$values@p, indices = if (sparse) table$values@i,
+    in_rows = table$in_rows, objects = object_count(table), labels = table$labels,
+    is_numbered = is.null(given_names(table)), names = as_words(feature_names(table)),
+    ids = as_words(object_ids(table)), aliases = lapply(table$aliases, as_words)
   )
 }
 
-drawing <- function(permutations, seed, exceedances, max_permutations) {
-  is_sequential <- identical(permutations, "auto")
-  list(
-    is_sequential = is_sequential,
-    permutations = if (!is_sequential) number(permutations, 'permutations, unless "auto",', 1, 1e9),
-    seed = number(if (is.null(seed)) sample.int(.Machine$integer.max, 1) else seed, "seed", 0, 2^53),
-    exceedances = number(exceedances, "exceedances", 1, 1e6),
-    max_permutations = number(max_permutations, "max_permutations", 1, 1e9)
+# Equal numbers give equal words, with all their digits.
+as_words <- function(values) {
+  if (is.null(values)) {
+    return(NULL)
+  }
+  if (!is.double(values) || is.object(values)) {
+    return(enc2utf8(replace(as.character(values), is.na(values), "")))
+  }
+  short <- as.character(values)
+  ifelse(is.finite(values) & values == round(values), sprintf("%.0f", values),
+    ifelse(is.na(values) | as.double(short) == values, short, sprintf("%.17g", values))
   )
+}
+
+condition_words <- function(where) {
+  if (is.null(names(where)) || any(lengths(where) == 0)) stop("where must be a named list of values", call. = FALSE)
+  unlist(Map(function(name, values) paste(name, as_words(values), sep = "\t"), names(where), where), use.names = FALSE)
+}
+
+option_words <- function(name, value) {
+  switch(name,
+    k = paste0(as_words(unclass(value)), if (length(value) > 1 || inherits(value, "AsIs")) ",", collapse = ""),
+    where = condition_words(value),
+    pairs = as.vector(rbind(as_words(value[, 1, drop = TRUE]), as_words(value[, 2, drop = TRUE]))),
+    if (is.logical(value)) tolower(value) else as_words(value)
+  )
+}
+
+# Draws follow R's generator, unless they are given a seed.
+with_seed <- function(options) {
+  is_grouped <- !is.null(options[["by"]]) || isTRUE(options$by_total)
+  draws <- !is.null(c(options$permutations, options$exceedances, options$max_permutations)) ||
+    (is_grouped && (!is.null(options$fdr) || "p" %in% options$with))
+  if (draws && is.null(options$seed)) options$seed <- sample.int(.Machine$integer.max, 1)
+  options
+}
+
+as_given <- function(options) {
+  options <- options[lengths(options) > 0 | (!vapply(options, is.null, TRUE) & !names(options) %in% c("where", "with"))]
+  Map(option_words, names(options), options)
+}
+
+# A character vector as long as the objects holds their values, unless it names distinct columns.
+are_names <- function(given, table, source) {
+  is.character(given) && is.null(dim(given)) &&
+    (length(given) != object_count(table) || (!anyDuplicated(given) && all(given %in% given_names(source))))
+}
+
+own_annotations <- function(x) if (is_experiment(x)) plain_columns(SummarizedExperiment::colData(x))
+
+# The tables and options of ccc_pairs.
+make_job <- function(x, against, in_rows, assay, annotations, options) {
+  tables <- list(x = as_table(x, in_rows, assay, names(options$where)))
+  source <- if (is.null(annotations)) tables$x else as_table(annotations, labelled = names(options$where))
+  if (are_names(against, tables$x, source)) {
+    options$against_annotations <- against
+  } else if (!is.null(against)) {
+    tables$against <- as_table(against, in_rows && !is_frame(against), assay)
+  }
+  options <- with_seed(options)
+  if (!is.null(options[["by"]]) && !are_names(options[["by"]], tables$x, source)) {
+    tables$by <- as_table(options[["by"]])
+    options[["by"]] <- NULL
+  }
+  given <- as_given(options)
+  names_columns <- any(c("by", "where", "against_annotations") %in% names(given))
+  if (names_columns && !is.null(annotations)) tables$annotations <- source
+  c(Map(engine_table, tables, sub("^x$", "the data", names(tables))), list(given = given))
 }
 
 # `work` takes the function that shows progress. A bar appears once a call has taken a second.

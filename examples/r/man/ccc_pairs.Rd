@@ -2,29 +2,33 @@
 \alias{ccc_pairs}
 \title{Select Pairs of Features}
 \description{
-Lists every pair, or selects some without ever holding their matrix. The bounds, \code{fdr}, \code{min},
-\code{neighbors} and \code{top} apply in that order, and the strongest pair then comes first.
+Lists every pair, or selects some without ever holding their matrix. The bounds, \code{min}, \code{neighbors},
+\code{top} and \code{fdr} apply in that order, and the pair with the most evidence then comes first. \code{NULL} stands
+for the default of the \command{ccc} command's option of the same name.
 }
 \usage{
 ccc_pairs(x, against = NULL, features = c("columns", "rows"), assay = 1,
           top = NULL, min = NULL, max = NULL, neighbors = NULL,
           min_pearson = NULL, max_pearson = NULL,
           min_spearman = NULL, max_spearman = NULL,
-          against_features = NULL, skip_self = FALSE,
+          against_features = NULL, skip_self = NULL,
           min_objects = NULL, min_nonzero = NULL,
           fdr = NULL, permutations = NULL, seed = NULL,
-          exceedances = 15, max_permutations = 1e6,
-          by = NULL, by_total = FALSE, bins = 10,
-          combine = c("mean", "min", "range"),
-          where = NULL, annotations = NULL, correlations = NULL, ranks = FALSE,
-          k = NULL, missing = c("pairwise", "error"), progress = interactive())
+          exceedances = NULL, max_permutations = NULL,
+          by = NULL, by_total = NULL, bins = NULL,
+          combine = NULL,
+          where = NULL, annotations = NULL, correlations = NULL, ranks = NULL,
+          k = NULL, missing = NULL, progress = interactive(),
+          sort = NULL, only_features = NULL, against_annotations = NULL,
+          namesakes = NULL, pairs = NULL, objects = NULL, most_variable = NULL,
+          label = NULL, memory = NULL)
 }
 \arguments{
 \item{x}{A matrix, data frame, sparse matrix or \code{SummarizedExperiment}. Sparse data stays sparse.}
 \item{against}{A second set of features, or names of columns of the annotations. It is joined on the objects' names if
 both have them, and otherwise by position. A matrix lies as \code{x} does, and a data frame has features in columns.}
 \item{features}{Where \code{x} has its features. Those of a \code{SummarizedExperiment} are its rows.}
-\item{assay}{Of a \code{SummarizedExperiment}, by name or number.}
+\item{assay}{Of each \code{SummarizedExperiment} or \code{SingleCellExperiment}, by name or number.}
 \item{top}{Keeps so many of the strongest pairs.}
 \item{min, max}{Bounds on the coefficient.}
 \item{neighbors}{Keeps so many of each feature's strongest pairs.}
@@ -33,22 +37,32 @@ both have them, and otherwise by position. A matrix lies as \code{x} does, and a
 \item{skip_self}{Against a second set, leaves out the pairs of one name.}
 \item{min_objects}{A pair with fewer complete objects is \code{NA}.}
 \item{min_nonzero}{A count, or a share such as \code{"10\%"}. A numeric feature with fewer nonzero values counts as constant.}
-\item{fdr}{Keeps pairs with a q-value of at most this. Alone it implies \code{permutations = "auto"}.}
+\item{fdr}{Keeps pairs with a q-value of at most this. The p-values are in closed form, or drawn within groups.}
 \item{permutations, seed, exceedances, max_permutations}{As for \code{\link{ccc_test}}.}
 \item{by}{Takes each coefficient within groups: a vector, a data frame, or names of columns of the annotations.}
 \item{by_total}{Also within bins of each object's total, such as its sequencing depth.}
 \item{bins}{For a numeric column to group by.}
-\item{combine}{How the groups' coefficients become one. P-values are for the weighted mean alone.}
+\item{combine}{How the groups' coefficients become one: \code{"mean"}, \code{"min"} or \code{"range"}. P-values are for the weighted mean alone.}
 \item{where}{A named list of annotations and their values. Only such objects are used.}
 \item{annotations}{A data frame. By default \code{colData(x)}, or else \code{x} itself.}
-\item{correlations}{\code{"pearson"}, \code{"spearman"} or both, to add as columns.}
+\item{correlations}{Any of \code{"p"}, \code{"pearson"} and \code{"spearman"}, to add as columns.}
 \item{ranks}{With \code{neighbors}, adds each pair's rank for either feature, or \code{NA} past the neighbours.}
 \item{k, progress}{As for \code{\link{ccc}}.}
-\item{missing}{Whether to use each pair's complete objects, or to stop at a missing value.}
+\item{missing}{\code{"pairwise"} uses each pair's complete objects, and \code{"error"} stops at a missing value.}
+\item{sort}{What makes a pair strong: \code{"evidence"} or \code{"ccc"}.}
+\item{only_features}{Of \code{x}, uses only these. A name may also be one from a column of \code{rowData(x)}.}
+\item{against_annotations}{Pairs each feature with these columns of the annotations.}
+\item{namesakes}{Pairs each feature only with the one of the same name in \code{against}.}
+\item{pairs}{A matrix or data frame whose first two columns name the pairs to compute.}
+\item{objects}{Names, or patterns such as \code{"S*"}. Only these objects are used.}
+\item{most_variable}{Of the numeric features of \code{x}, uses so many of the highest variance.}
+\item{label}{A column of \code{rowData(x)} that names the features in the result.}
+\item{memory}{A size to stay within, such as \code{"16G"}.}
 }
 \value{
 A data frame with the columns \code{x}, \code{y}, \code{ccc}, \code{n} (the complete objects), \code{k_x} and \code{k_y}
-(the winning numbers of clusters), and those that the arguments add.
+(the winning numbers of clusters), and those that the arguments add. Its attribute \code{"provenance"} has the version, the
+options, the shapes of the inputs and what was adjusted.
 }
 \examples{
 ccc_pairs(mtcars, top = 5, correlations = "pearson")

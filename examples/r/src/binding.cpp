@@ -1,5 +1,7 @@
 // Hands R's vectors to the engine. R/job.R has checked their types.
 #include <engine/engine.hpp>
+#include <engine/names.hpp>
+#include <engine/options.hpp>
 
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
@@ -9,8 +11,8 @@
 #include <cpp11/declarations.hpp>
 
 #include <array>
+#include <cctype>
 #include <cmath>
-#include <deque>
 
 namespace {
 
@@ -23,98 +25,80 @@ void start_once() {
         "ccckokkos was used before this process was forked, which this build cannot survive. Use a PSOCK cluster");
 }
 
-/// The engine's job from that of R/job.R.
-class Job : public engine::Job {
- public:
-  explicit Job(SEXP given) : job_(given) {
-    x = features_of(job_["x"]);
-    if (has("y")) y = features_of(job_["y"]);
-    if (has("self_pairs")) {
-      const cpp11::integers places(job_["self_pairs"]);
-      for (R_xlen_t i = 0; i < places.size(); i += 2) self_pairs.push_back({.x = places[i], .y = places[i + 1]});
+engine::Names names_of(SEXP strings) {
+  return strings == R_NilValue ? engine::Names() : cpp11::as_cpp<engine::Names>(strings);
+}
+
+std::map<std::string, engine::Names> words_by_name(SEXP given) {
+  std::map<std::string, engine::Names> all;
+  const engine::Names names = names_of(Rf_getAttrib(given, R_NamesSymbol));
+  for (R_xlen_t i = 0; i < std::ssize(names); ++i) all[names[i]] = names_of(VECTOR_ELT(given, i));
+  return all;
+}
+
+/// From one of R/job.R, whose values it points into.
+engine::Table table_of(SEXP given) {
+  const cpp11::list own(given);
+  engine::Table table{.title = cpp11::as_cpp<std::string>(own["title"]),
+                      .values = {},
+                      .features = names_of(own["names"]),
+                      .objects = names_of(own["ids"])};
+  for (auto& [title, names] : words_by_name(own["aliases"])) table.aliases.push_back({title, std::move(names)});
+  engine::Matrix& matrix = table.values.matrices.emplace_back();
+  const cpp11::list labels(own["labels"]);
+  matrix.features = labels.size();
+  matrix.objects = cpp11::as_cpp<int>(own["objects"]);
+  for (R_xlen_t i = 0; i < labels.size(); ++i) {
+    if (labels[i] != R_NilValue) matrix.categorical.push_back(i), table.categories[i] = names_of(labels[i]);
+  }
+  const double* values = cpp11::safe[REAL_RO](own["values"]);
+  const bool in_rows = cpp11::as_cpp<bool>(own["in_rows"]);
+  if (own["offsets"] == R_NilValue) {
+    matrix.storage = engine::Dense{.values = values,
+                                   .feature_stride = in_rows ? 1 : matrix.objects,
+                                   .object_stride = in_rows ? matrix.features : 1};
+    return table;
+  }
+  const int* offsets = cpp11::safe[INTEGER_RO](own["offsets"]);
+  const auto wide = std::make_shared<engine::Places>(offsets, offsets + Rf_xlength(own["offsets"]));
+  matrix.owner = wide;
+  matrix.storage = engine::Compressed{.values = values,
+                                      .offsets = wide->data(),
+                                      .indices = cpp11::safe[INTEGER_RO](own["indices"]),
+                                      .entries = Rf_xlength(own["values"]),
+                                      .is_by_object = in_rows};
+  return table;
+}
+
+engine::Study study_of(SEXP given, const engine::Front& front) {
+  const cpp11::list job(given);
+  engine::Settings settings = engine::read_settings(words_by_name(job["given"]), front);
+  settings.is_like_reference = job["is_like_reference"] != R_NilValue;
+  const auto optional = [&](const char* role) {
+    return job[role] == R_NilValue ? std::nullopt : std::optional(table_of(job[role]));
+  };
+  return engine::prepare({.x = table_of(job["x"]),
+                          .against = optional("against"),
+                          .annotations = optional("annotations"),
+                          .by = optional("by")},
+                         settings, front);
+}
+
+cpp11::sexp as_list(const engine::Provenance& provenance) {
+  cpp11::writable::list sections;
+  for (const auto& [heading, facts] : provenance) {
+    cpp11::writable::list section;
+    for (const auto& fact : facts) {
+      const auto add = [&]<class T>(const T& value) {
+        section.push_back(cpp11::named_arg(fact.first.c_str()) =
+                              static_cast<std::conditional_t<std::is_same_v<T, std::int64_t>, double, T>>(value));
+      };
+      std::visit(add, fact.second);
     }
-    if (has("k")) k = cpp11::as_cpp<std::vector<int>>(job_["k"]);
-    if (has("largest_k")) k = cpp11::as_cpp<int>(job_["largest_k"]);
-    if (flag("rejects_missing")) missing = ccc::Missing::error;
-    read("min_objects", min_objects);
-    if (has("min_nonzero")) min_nonzero = cpp11::as_cpp<std::string>(job_["min_nonzero"]);
-    read_grouping();
-    read("permutations", permutations.permutations);
-    if (flag("is_sequential")) permutations.permutations = ccc::auto_permutations;
-    read("seed", permutations.seed);
-    read("exceedances", permutations.exceedances);
-    read("max_permutations", permutations.max_permutations);
-    read_selection();
-    with_pearson = flag("with_pearson");
-    with_spearman = flag("with_spearman");
-    with_ranks = flag("ranks");
+    sections.push_back(cpp11::named_arg(heading.c_str()) = static_cast<SEXP>(section));
   }
-
- private:
-  [[nodiscard]] bool has(const char* name) const { return job_[name] != R_NilValue; }
-  [[nodiscard]] bool flag(const char* name) const { return has(name) && cpp11::as_cpp<bool>(job_[name]); }
-
-  template <class T>
-  void read(const char* name, T& target) const {
-    if (has(name)) target = static_cast<T>(cpp11::as_cpp<double>(job_[name]));
-  }
-  template <class T>
-  void read(const char* name, std::optional<T>& target) const {
-    if (has(name)) read(name, target.emplace());
-  }
-
-  void read_grouping() {
-    for (SEXP given : has("by") ? cpp11::list(job_["by"]) : cpp11::list(cpp11::writable::list())) {
-      const cpp11::list column(given);
-      grouping.by.push_back({.values = cpp11::as_cpp<std::vector<double>>(column["values"]),
-                             .categories = cpp11::as_cpp<std::vector<std::string>>(column["categories"])});
-    }
-    grouping.by_total = flag("by_total");
-    read("bins", grouping.bins);
-    if (has("combine")) grouping.combine = engine::combine_named(cpp11::as_cpp<std::string>(job_["combine"]));
-  }
-
-  void read_selection() {
-    read("top", selection.top);
-    read("neighbors", selection.neighbors);
-    read("min", selection.min);
-    read("max", selection.max);
-    read("fdr", selection.fdr);
-    read("min_pearson", selection.min_pearson);
-    read("max_pearson", selection.max_pearson);
-    read("min_spearman", selection.min_spearman);
-    read("max_spearman", selection.max_spearman);
-  }
-
-  engine::FeatureSet features_of(SEXP given) {
-    const cpp11::list table(given);
-    engine::FeatureSet set;
-    engine::Matrix& matrix = set.matrices.emplace_back();
-    matrix.features = cpp11::as_cpp<int>(table["features"]);
-    matrix.objects = cpp11::as_cpp<int>(table["objects"]);
-    for (const int feature : cpp11::integers(table["categorical"])) matrix.categorical.push_back(feature);
-    const double* values = cpp11::safe[REAL_RO](table["values"]);
-    const bool in_rows = cpp11::as_cpp<bool>(table["in_rows"]);
-    if (table["offsets"] == R_NilValue) {
-      matrix.storage = engine::Dense{.values = values,
-                                     .feature_stride = in_rows ? 1 : matrix.objects,
-                                     .object_stride = in_rows ? matrix.features : 1};
-      return set;
-    }
-    const cpp11::integers offsets(table["offsets"]);
-    std::vector<std::int64_t>& wide = offsets_.emplace_back();
-    for (const int offset : offsets) wide.push_back(offset);
-    matrix.storage = engine::Compressed{.values = values,
-                                        .offsets = wide.data(),
-                                        .indices = cpp11::safe[INTEGER_RO](table["indices"]),
-                                        .entries = Rf_xlength(table["values"]),
-                                        .is_by_object = in_rows};
-    return set;
-  }
-
-  cpp11::list job_;
-  std::deque<std::vector<std::int64_t>> offsets_;
-};
+  return static_cast<SEXP>(sections);
+}
 
 /// An interrupt, or an error in the R function that shows progress, unwinds the library as an exception.
 class Caller {
@@ -132,7 +116,10 @@ class Caller {
       return ccc::Policy{.progress = poll};
     };
     const auto spell = [](const std::string& option, const std::string& value) {
-      return option + (value == "auto" || value.ends_with('%') ? " = \"" + value + '"' : " = " + value);
+      const bool is_word = !value.empty() && (std::islower(value.front()) != 0 || value.ends_with('%'));
+      return (option == "with" ? "correlations" : option) + (is_word         ? " = \"" + value + '"'
+                                                             : value.empty() ? ""
+                                                                             : " = " + value);
     };
     return {.policy = policy,
             .warn = [this](const std::string& line) { warnings_.push_back(line); },
@@ -161,7 +148,11 @@ cpp11::sexp converted(const Values& values, const Convert& convert) {
 SEXP rows(SEXP given, SEXP show) {
   BEGIN_CPP11
   Caller caller(show);
-  const engine::Rows all = engine::all_rows(Job(given), caller.front());
+  const engine::Front front = caller.front();
+  const engine::Study study = study_of(given, front);
+  engine::check_room_for_rows(study, front);
+  const engine::Analysis analysis(study, front);
+  const engine::Rows all = analysis.all_rows();
   cpp11::writable::list columns;
   std::vector<std::string> names{"x", "y"};
   for (const auto* places : {&all.x, &all.y})
@@ -174,7 +165,10 @@ SEXP rows(SEXP given, SEXP show) {
     names.push_back(column.name);
   }
   columns.names() = names;
-  return caller.with_messages(columns);
+  using cpp11::literals::operator""_nm;
+  return caller.with_messages(cpp11::writable::list(
+      {"columns"_nm = static_cast<SEXP>(columns), "x"_nm = engine::labels_of(study.x, study.settings.label),
+       "y"_nm = engine::labels_of(study.y(), study.settings.label), "provenance"_nm = as_list(analysis.provenance())}));
   END_CPP11
 }
 
@@ -182,10 +176,11 @@ SEXP rows(SEXP given, SEXP show) {
 SEXP coefficients(SEXP given, SEXP show) {
   BEGIN_CPP11
   Caller caller(show);
-  const Job job(given);
-  const R_xlen_t size = job.x.size() * (job.y ? *job.y : job.x).size();
+  const engine::Front front = caller.front();
+  const engine::Study study = study_of(given, front);
+  const R_xlen_t size = study.x.values.features() * study.y().values.features();
   const cpp11::sexp values = cpp11::safe[Rf_allocVector](REALSXP, size);
-  engine::Analysis(job, caller.front()).write_matrix(REAL(values));
+  engine::Analysis(study, front).write_matrix(REAL(values));
   std::replace_if(
       REAL(values), REAL(values) + size, [](double value) { return std::isnan(value); }, NA_REAL);
   return caller.with_messages(values);
@@ -201,6 +196,14 @@ SEXP info() {
   END_CPP11
 }
 
+SEXP option_names() {
+  BEGIN_CPP11
+  engine::Names names;
+  for (const engine::Option& option : engine::options()) names.emplace_back(option.name);
+  return cpp11::as_sexp(names);
+  END_CPP11
+}
+
 SEXP shut_down() {
   if (started_in == getpid()) engine::stop();
   return R_NilValue;
@@ -209,9 +212,10 @@ SEXP shut_down() {
 }  // namespace
 
 extern "C" attribute_visible void R_init_ccckokkos(DllInfo* library) {
-  static const std::array<R_CallMethodDef, 5> routines{{{"engine_rows", reinterpret_cast<DL_FUNC>(rows), 2},
+  static const std::array<R_CallMethodDef, 6> routines{{{"engine_rows", reinterpret_cast<DL_FUNC>(rows), 2},
                                                         {"engine_matrix", reinterpret_cast<DL_FUNC>(coefficients), 2},
                                                         {"engine_info", reinterpret_cast<DL_FUNC>(info), 0},
+                                                        {"engine_options", reinterpret_cast<DL_FUNC>(option_names), 0},
                                                         {"engine_stop", reinterpret_cast<DL_FUNC>(shut_down), 0},
                                                         {}}};
   R_registerRoutines(library, nullptr, routines.data(), nullptr, nullptr);

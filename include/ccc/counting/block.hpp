@@ -4,6 +4,7 @@
 #include <ccc/counting/pair_batch.hpp>
 
 #include <functional>
+#include <utility>
 
 namespace ccc::detail {
 
@@ -12,10 +13,12 @@ struct Wanted {
   bool is_float = false;  ///< Without p-values only: they compare doubles.
   bool with_p_values = false;
   bool with_details = false;
+  bool with_draws = false;
 
   [[nodiscard]] std::size_t value_bytes() const { return is_float ? sizeof(float) : sizeof(double); }
   [[nodiscard]] std::size_t bytes() const {
-    return value_bytes() + (with_p_values ? sizeof(double) : 0) + (with_details ? sizeof(PairDetails) : 0);
+    return value_bytes() + (with_p_values ? sizeof(double) : 0) + (with_details ? sizeof(PairDetails) : 0) +
+           (with_draws ? sizeof(Draws) : 0);
   }
 };
 
@@ -24,18 +27,22 @@ struct Results {
   void* values = nullptr;  ///< Floats or doubles, as wanted.
   double* p_values = nullptr;
   PairDetails* details = nullptr;
+  Draws* draws = nullptr;
 
-  [[nodiscard]] double* doubles() const { return static_cast<double*>(values); }
+  [[nodiscard]] KOKKOS_FUNCTION double* doubles() const { return static_cast<double*>(values); }
 
-  /// The three arrays, one after another.
+  /// The arrays one after another, the values first.
   static Results packed(char* bytes, std::int64_t pairs, const Wanted& wanted) {
-    char* values = bytes + (wanted.with_p_values ? pairs * sizeof(double) : 0);
-    return {.values = values,
-            .p_values = wanted.with_p_values ? reinterpret_cast<double*>(bytes) : nullptr,
-            .details =
-                wanted.with_details ? reinterpret_cast<PairDetails*>(values + pairs * wanted.value_bytes()) : nullptr};
+    const auto take = [&](bool is_wanted, std::size_t each) -> void* {
+      return is_wanted ? std::exchange(bytes, bytes + pairs * each) : nullptr;
+    };
+    return {.values = take(true, wanted.value_bytes()),
+            .p_values = static_cast<double*>(take(wanted.with_p_values, sizeof(double))),
+            .details = static_cast<PairDetails*>(take(wanted.with_details, sizeof(PairDetails))),
+            .draws = static_cast<Draws*>(take(wanted.with_draws, sizeof(Draws)))};
   }
 
+  /// Of a caller's Views, which have no draws.
   [[nodiscard]] Results after(std::int64_t pairs, const Wanted& wanted) const {
     return {.values = static_cast<char*>(values) + pairs * wanted.value_bytes(),
             .p_values = p_values == nullptr ? nullptr : p_values + pairs,

@@ -18,6 +18,14 @@ void check_scratch(const Method<Exec>& method, const FeatureSet<Memory>& set) {
           set.widest());
 }
 
+struct SkipPairs {
+  const std::int64_t* indices;
+  std::int64_t offset;
+  Output out;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { out.store(indices[i] - offset, not_a_number, {}); }
+};
+
 template <class Exec>
 class Dispatcher {
   using Memory = typename Exec::memory_space;
@@ -32,7 +40,19 @@ class Dispatcher {
 
   /// Enqueues the pairs `range`. `listed` is their part of a list, in the execution space.
   CCC_RARE void compute(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, const Output& out) {
-    if (!pairs.is_grouped()) return compute_group(pairs, range, listed, out);
+    pairs.is_grouped() ? compute_groups(pairs, range, listed, out) : compute_group(pairs, range, listed, out);
+    if (!pairs.skipped) return;
+    const std::vector<std::int64_t> own(std::lower_bound(pairs.skipped->begin(), pairs.skipped->end(), range.first),
+                                        std::lower_bound(pairs.skipped->begin(), pairs.skipped->end(), range.last));
+    const auto stored = upload(bench_.exec, "ccc::coefficients::skipped", own);
+    launch("ccc::coefficients::skip", bench_.exec, stored.size(),
+           SkipPairs{.indices = stored.data(), .offset = range.first, .out = out});
+    bench_.exec.fence();
+  }
+
+ private:
+  CCC_RARE void compute_groups(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed,
+                               const Output& out) {
     const std::vector<PairSet<Memory>> groups = pairs.by_group();
     auto* totals = reinterpret_cast<GroupTotal*>(group_results_(bench_.exec, range.size() * group_bytes));
     auto* values = reinterpret_cast<double*>(totals + range.size());
@@ -54,9 +74,9 @@ class Dispatcher {
     }
   }
 
- private:
   CCC_RARE void compute_group(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, Output out) {
     out.min_objects = pairs.min_objects();
+    out.skips_trivial = pairs.skips_trivial;
     Batches batches(pairs, range, listed, out);
     if (listed == nullptr) {
       bench_.exec.fence();

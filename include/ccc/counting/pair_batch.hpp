@@ -57,6 +57,7 @@ struct Output {
   bool is_float = false;
   bool keeps_negatives = false;  ///< For the stand-alone ARI.
   std::int32_t min_objects = 0;
+  bool skips_trivial = false;  ///< For the kernels that take categorical features.
 
   KOKKOS_FUNCTION void store(std::int64_t slot, double value, PairDetails how) const {
     if (how.objects < min_objects) value = not_a_number, how.k_x = how.k_y = 0;

@@ -18,7 +18,9 @@ struct PairSet {
   std::shared_ptr<const std::vector<ListedPair>> listed{};
   std::int64_t first = 0;
   std::int64_t last = 0;
-  Renaming renaming{};
+  IndexRange whole{};                                          ///< The range that this is a part of, if any.
+  bool skips_trivial = false;                                  ///< See Pairs::informative.
+  std::shared_ptr<const std::vector<std::int64_t>> skipped{};  ///< Ascending indices of pairs that count as undefined.
 
   [[nodiscard]] std::int64_t size() const { return last - first; }
   [[nodiscard]] bool has_gaps() const { return x->has_gaps() || y->has_gaps(); }
@@ -46,6 +48,16 @@ struct PairSet {
     return x->grid->host.k().empty() ? y->grid : x->grid;
   }
 
+  /// Other pairs of the same features.
+  [[nodiscard]] PairSet with_list(std::vector<ListedPair> list) const {
+    const std::int64_t count = std::ssize(list);
+    return {.x = x,
+            .y = y,
+            .listed = std::make_shared<const std::vector<ListedPair>>(std::move(list)),
+            .last = count,
+            .skips_trivial = skips_trivial};
+  }
+
   [[nodiscard]] PairIndex at(std::int64_t index) const {
     return listed ? PairIndex{(*listed)[index].x, (*listed)[index].y} : order.at(index);
   }
@@ -68,11 +80,6 @@ constexpr std::int64_t pair_weight(Group x, Group y) {
   if (x == Group::undefined || y == Group::undefined) return 1;
   if (is_numeric(x) && is_numeric(y)) return x == Group::regular && y == Group::regular ? 16 : 64;
   return has_gaps(x) || has_gaps(y) ? 1024 : 128;
-}
-
-/// The same for a pair that is computed alone, out of the SIMD path's reach.
-constexpr std::int64_t lone_pair_weight(Group x, Group y) {
-  return (is_numeric(x) && is_numeric(y) ? 16 : 1) * pair_weight(x, y);
 }
 
 /// A run is a row's pairs, or one listed pair.

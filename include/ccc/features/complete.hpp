@@ -67,20 +67,6 @@ CCC_RARE void index_features(const Exec& exec, FeatureSet<Memory>& set) {
   list_features(set);
 }
 
-/// Some features of a set, in any order. It shares the set's arrays.
-template <class Exec, class Memory>
-std::shared_ptr<const FeatureSet<Memory>> pick_features(  // NOLINT(misc-no-recursion): groups have no groups
-    const Exec& exec, const FeatureSet<Memory>& whole, std::span<const std::int32_t> features) {
-  auto set = std::make_shared<FeatureSet<Memory>>(whole);
-  set->host_infos.resize(features.size());
-  for (std::size_t i = 0; i < features.size(); ++i) set->host_infos[i] = whole.host_infos[features[i]];
-  set->infos = {};
-  set->store_infos(exec);
-  list_features(*set);
-  for (auto& group : set->groups) group = pick_features(exec, *group, features);
-  return set;
-}
-
 /// A set with room for its features to be ranked. A sparse one has `offsets` of their entries.
 template <class Exec>
 CCC_RARE FeatureSet<typename Exec::memory_space> allocate_features(const Exec& exec, HostGrid grid,

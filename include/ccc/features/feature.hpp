@@ -106,6 +106,11 @@ struct Feature {
   }
 };
 
+/// Whether so many clusters say nothing about the objects. No numeric feature has such a k.
+KOKKOS_INLINE_FUNCTION bool is_trivial(std::int32_t clusters, std::int32_t objects) {
+  return clusters == 1 || clusters == objects;
+}
+
 /// The objects that both features have.
 KOKKOS_INLINE_FUNCTION std::int32_t common_objects(const Feature& x, const Feature& y, std::int32_t objects) {
   std::int32_t common = x.present + y.present - objects;

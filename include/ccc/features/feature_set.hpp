@@ -38,6 +38,11 @@ inline std::size_t feature_set_bytes(std::int64_t features, std::int64_t objects
          4 * category_starts;
 }
 
+/// A set's lists on the host, and the headers of its allocations. They add up where there are many small groups.
+inline std::size_t bookkeeping_bytes(std::int64_t features) {
+  return 4096 + features * (sizeof(FeatureInfo) + 4 * sizeof(std::int32_t));
+}
+
 template <class Memory>
 struct FeatureSet {
   std::shared_ptr<const StoredGrid<Memory>> grid;
@@ -78,7 +83,7 @@ struct FeatureSet {
 
   [[nodiscard]] std::size_t bytes() const {
     std::size_t total = own_bytes();
-    for (const auto& group : groups) total += group->own_bytes();
+    for (const auto& group : groups) total += group->own_bytes() + bookkeeping_bytes(size());
     return total;
   }
 

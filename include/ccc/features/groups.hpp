@@ -147,6 +147,13 @@ inline std::vector<std::vector<std::int32_t>> members_by_label(const std::vector
   return members;
 }
 
+/// Of one group's set, which gets its share of the entries if they are sparse.
+inline std::size_t group_set_bytes(std::int64_t features, std::int64_t members, std::int64_t objects,
+                                   const ClusterCounts& k, std::optional<std::int64_t> entries) {
+  if (entries) *entries = *entries / objects * members + *entries % objects * members / objects;
+  return feature_set_bytes(features, members, HostGrid(k, members), entries) + bookkeeping_bytes(features);
+}
+
 /// A group that is too small to use has no set.
 template <class Exec>
 FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
@@ -172,7 +179,13 @@ FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
   set.group_of = labels;
   set.combine = combine;
   const std::size_t code_bytes = whole.order.size_bytes();
-  spare_after<Exec>(policy, {set.bytes() + code_bytes, 0}, {set.bytes(), 0});
+  const auto entries = whole.has_sparse ? std::optional(whole.order.size()) : std::nullopt;
+  std::size_t needed = set.bytes() + code_bytes;
+  for (const auto& group : members) {
+    if (std::ssize(group) >= least)
+      needed += group_set_bytes(whole.size(), std::ssize(group), whole.objects, options.k, entries);
+  }
+  spare_after<Exec>(policy, {needed, 0}, {set.bytes(), 0});
   const Buffer<std::int32_t, Memory> codes("ccc::groups::codes", whole.order.size());
   launch_workers("ccc::groups::codes", exec, workers_for(exec, whole.objects), 0, whole.size(),
                  WriteCodes{.table = whole.table(), .codes = codes.data()});

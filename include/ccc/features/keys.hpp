@@ -45,10 +45,7 @@ struct KeyMeaning {
     if (may_be_missing && key >= label_key) ++key;
     if (type == Type::unsigned_integer) return static_cast<double>(key);
     if (type == Type::signed_integer) return static_cast<double>(static_cast<std::int64_t>(key ^ key_sign));
-    const std::uint64_t bits = key >= key_sign ? key - key_sign : (key_sign - key) | key_sign;
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return double_of(key >= key_sign ? key - key_sign : (key_sign - key) | key_sign);
   }
 };
 

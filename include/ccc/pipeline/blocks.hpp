@@ -9,7 +9,11 @@ namespace ccc::detail {
 
 /// Ends on a whole number of tiles of rows where it can, since a cut tile is computed twice.
 template <class Memory>
-IndexRange next_block(const PairSet<Memory>& pairs, std::int64_t first, std::int64_t most_pairs) {
+IndexRange next_block(const PairSet<Memory>& pairs, std::int64_t first, std::int64_t most_pairs, bool with_details) {
+  if (with_details && pairs.order.is_triangle) {
+    const std::int64_t rows = std::max(least_detailed_rows, pairs.order.columns / detailed_blocks);
+    most_pairs = std::min(most_pairs, rows * (pairs.order.columns - pairs.at(first).x));
+  }
   const std::int64_t last = first + most_pairs;
   if (last >= pairs.last || pairs.listed) return {first, std::min(last, pairs.last)};
   const std::int64_t first_row = pairs.at(first).x;
@@ -19,45 +23,40 @@ IndexRange next_block(const PairSet<Memory>& pairs, std::int64_t first, std::int
 }
 
 /// Calls `consume` once each block is enqueued, and waits for both before the next block.
-/// A direct request's results go to `direct`. Unless `testing` is given, p-values are the call's.
+/// A direct request's results go to `direct`.
 template <class Exec>
 CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan,
-                         const Consumer& consume, const Results& direct = {}, Testing testing = {}) {
+                         const Consumer& consume, const Results& direct = {}) {
   using Memory = typename Exec::memory_space;
   if (pairs.size() == 0) return;
   const Request& request = plan.request;
   const Buffer<char, Memory> buffer("ccc::block", request.is_direct ? 0 : plan.block_pairs * request.wanted().bytes());
   const Buffer<ListedPair, Memory> listed("ccc::block::pairs", pairs.listed ? plan.block_pairs : 0);
   Dispatcher<Exec> dispatcher(call.exec, call.method, plan.workspace_bytes, call.progress);
-  if (request.has_p_values() && !testing.test) testing = call.make_testing(call, pairs, plan);
+  const auto tester = request.with_p_values ? call.make_tester(call, pairs, plan) : nullptr;
+  double counting_share = request.with_closed_form ? counting_share_of_selection : 1;
+  if (tester || request.permutations.is_drawn()) counting_share = counting_share_of_tests;
   const FenceOnExit<Exec> fence(call.exec);
 
   for (std::int64_t done = 0; done < pairs.size();) {
-    const IndexRange range = next_block(pairs, pairs.first + done, plan.block_pairs);
-    const auto share = [&](std::int64_t count) {
-      return static_cast<double>(count) / static_cast<double>(pairs.size());
-    };
-    const BlockTimes times = testing.times ? testing.times(range)
-                                           : BlockTimes{.start = share(done),
-                                                        .counted = share(done + range.size()),
-                                                        .end = share(done + range.size())};
-    const Block block{
-        .first = done,
-        .size = range.size(),
-        .results = request.is_direct ? direct.after(done, request.wanted())
-                                     : Results::packed(buffer.data(), range.size(), request.wanted()),
-        .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first, .renaming = pairs.renaming}};
+    const IndexRange range = next_block(pairs, pairs.first + done, plan.block_pairs, request.with_details);
+    const Progress::Step whole(call.progress, done, range.size(), pairs.size());
+    const Block block{.first = done,
+                      .size = range.size(),
+                      .results = request.is_direct ? direct.after(done, request.wanted())
+                                                   : Results::packed(buffer.data(), range.size(), request.wanted()),
+                      .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first}};
     if (pairs.listed) upload_into(call.exec, listed, pairs.listed->data() + range.first, range.size());
     {
-      const Progress::Step step(call.progress, times.start, times.counted);
+      const Progress::Step step(call.progress, 0.0, counting_share);
       dispatcher.compute(pairs, range, listed.data(),
                          {.values = block.results.values,
                           .details = block.results.details,
                           .is_float = request.is_float,
                           .keeps_negatives = request.keeps_negatives});
     }
-    const Progress::Step step(call.progress, times.counted, times.end);
-    if (testing.test) testing.test(block);
+    const Progress::Step step(call.progress, counting_share, 1.0);
+    if (tester) tester->test(block);
     if (consume) consume(block);
     call.exec.fence();
     done += range.size();
@@ -74,12 +73,12 @@ void run_blocks_to_host(Call<Exec>& call, const typename Call<Exec>::Pairs& pair
   } else {
     const Wanted wanted = plan.request.wanted();
     const std::int64_t half = divide_up(plan.block_pairs * wanted.bytes(), 8) * 8;
-    const Buffer<char, PinnedSpace> staging("ccc::block::staging", (pairs.size() > plan.block_pairs ? 2 : 1) * half);
+    const Buffer<char, PinnedSpace> staging("ccc::block::staging", 2 * half);
     std::optional<Block> arrived;
     std::int64_t offset = 0;
     run_blocks(call, pairs, plan, [&](Block block) {
       const std::int64_t bytes = block.size * wanted.bytes();
-      auto* start = static_cast<char*>(wanted.with_p_values ? block.results.p_values : block.results.values);
+      auto* start = static_cast<char*>(block.results.values);
       copy_bytes(call.exec, staging.bytes(offset, bytes), Bytes<typename Exec::memory_space>(start, bytes));
       if (arrived) consume(*arrived);
       block.results = Results::packed(staging.data() + offset, block.size, wanted);

@@ -9,19 +9,6 @@
 
 namespace ccc::detail {
 
-/// The share of a call's time that lies before a block, before its p-values, and before the next block.
-struct BlockTimes {
-  double start;
-  double counted;
-  double end;
-};
-
-/// What happens to each block between counting and its consumer.
-struct Testing {
-  Consumer test{};  ///< Fills in the p-values.
-  std::function<BlockTimes(IndexRange)> times{};
-};
-
 template <class Exec>
 struct Call {
   using Pairs = PairSet<typename Exec::memory_space>;
@@ -30,7 +17,7 @@ struct Call {
   Method<Exec> method;
   Progress progress{method.policy};
   /// A pointer, so that a program without p-values does not compile them.
-  Testing (*make_testing)(Call&, const Pairs&, const Plan&) = nullptr;
+  std::unique_ptr<Tester> (*make_tester)(Call&, const Pairs&, const Plan&) = nullptr;
   DrawMethod<Exec> drawing{};
 
   /// Checks the policy and the budget. Nothing is allocated or computed yet.
@@ -38,8 +25,10 @@ struct Call {
     check_scratch(method, *pairs.x);
     check_scratch(method, *pairs.y);
     require(!pairs.is_grouped() || !pairs.by_group().empty(), "no group has enough objects for both feature sets");
-    require(!request.has_p_values() || !pairs.is_grouped() || pairs.x->combine == Combine::mean,
+    require(!request.permutations.is_drawn() || !pairs.is_grouped() || pairs.x->combine == Combine::mean,
             "p-values are for the mean over the groups, and not for their min or range");
+    require(!request.with_closed_form || !pairs.is_grouped(),
+            "grouped features have no closed form: give permutations");
     return make_plan(exec, size_of(pairs), request, method.policy);
   }
 };

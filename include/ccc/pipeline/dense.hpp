@@ -44,9 +44,9 @@ void copy_block(const Exec& exec, const Block& block, bool is_float, const Dense
 template <class Exec>
 CCC_RARE void write_dense(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const DenseOutputs& out,
                           Request request = {}) {
-  const Region region(request.has_p_values() ? "ccc::p_values" : "ccc::coefficients");
+  const Region region(request.with_p_values ? "ccc::p_values" : "ccc::coefficients");
   const bool has_floats = out.values.is_float() || out.p_values.is_float();
-  request.is_float = has_floats && !request.has_p_values();
+  request.is_float = has_floats && !request.with_p_values;
   request.with_details = out.details.data != nullptr;
   request.is_for_host = !out.is_in_reach;
   request.is_direct = out.is_in_reach && out.values.is_flat() && out.p_values.is_flat() && out.details.is_flat() &&

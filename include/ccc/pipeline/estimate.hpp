@@ -1,9 +1,8 @@
 // A job's memory, from the plans that would run it.
 #pragma once
 
-#include <ccc/features/ranking.hpp>
-#include <ccc/features/sparse_ranking.hpp>
-#include <ccc/pipeline/passes.hpp>
+#include <ccc/features/groups.hpp>
+#include <ccc/pipeline/search.hpp>
 #include <ccc/types/memory.hpp>
 
 namespace ccc::detail {
@@ -12,7 +11,7 @@ namespace ccc::detail {
 template <class Exec>
 std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& grid, const Plan& plan) {
   const auto limit = static_cast<std::int64_t>(plan.workspace_bytes);
-  if (job.categories > 0 || job.has_missing || job.entries || !grid.is_fixed() ||
+  if (job.categories > 0 || job.has_missing || job.entries || job.groups > 0 || !grid.is_fixed() ||
       job.objects > FixedTable<FixedScratch>::max_objects)
     return limit;
   const auto side = [&](std::int64_t features) {
@@ -51,7 +50,13 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
   // A categorical feature may have no category at all, if every value is missing.
   const std::int64_t category_starts = job.categories > 0 || job.has_missing ? features * (job.categories + 1) : 0;
   const Footprint ranked = Footprint{feature_set_bytes(features, job.objects, grid, job.entries), 0} + values;
-  const Footprint held = ranked + Footprint{sizeof(std::int32_t) * category_starts, 0};
+  require(job.groups >= 0 && job.groups <= job.objects / 3, job.objects, " objects make from 0 to ", job.objects / 3,
+          " groups, not ", job.groups);
+  const std::size_t in_groups =
+      job.groups == 0 ? 0
+                      : job.groups * group_set_bytes(features, (job.objects + job.groups - 1) / job.groups, job.objects,
+                                                     job.k, job.entries);
+  const Footprint held = ranked + Footprint{sizeof(std::int32_t) * category_starts + in_groups, 0};
   const JobSize size{.pairs = pairs,
                      .features = features,
                      .cells = features * (grid.cells() + 1) + category_starts,
@@ -60,27 +65,23 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
                               .grid_cells = grid.cells(),
                               .partitions = std::ssize(grid.k()),
                               .clusters = grid.clusters(),
-                              .groups = 0,
+                              .groups = job.groups,
                               .has_gaps = job.has_missing,
                               .has_sparse = job.entries.has_value()},
                      .feature_bytes = held.space,
                      .is_listed = false};
 
-  Request request{.is_float = job.is_float && job.permutations == 0,
-                  .with_details = job.with_details,
-                  .permutations = {job.permutations},
-                  .is_for_host = true};
-  if (job.selection) {
-    check_selection(*job.selection);
-    request = selection_request(*job.selection, size, indices,
-                                selection_need<Exec>(*job.selection, job.features, pairs).state);
-  } else if (job.permutations != 0) {
-    check_permutations(request.permutations);
-  }
+  const bool is_tested = job.permutations != 0 || job.with_evidence;
+  Request request = is_tested && !job.selection ? Request::for_p_values({job.permutations}) : Request{};
+  request.is_float = job.is_float && !is_tested;
+  request.with_details = job.with_details;
+  request.with_draws = request.permutations.is_sequential();
+  request.is_for_host = true;
+  if (job.selection) request = selection_request(settled(*job.selection, job.groups > 0), size, job.features, indices);
   const Plan plan = make_plan(exec, size, request, policy);
   const Footprint counting{counting_bytes(exec, job, grid, plan), 0};
   const Footprint selection =
-      job.selection ? request.state + candidate_bytes * candidate_capacity<Exec>(plan.room.spare, plan.block_pairs)
+      job.selection ? request.state + survivor_bytes() * survivor_capacity<Exec>(plan.room.spare, plan.block_pairs)
                     : Footprint{};
 
   Footprint scratch;
@@ -103,6 +104,12 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
     const RankingPlan ranking = plan_ranking(exec, features, job.objects, grid, policy, values);
     scratch = ranking.scratch;
     least = ranking.least;
+  }
+
+  if (job.groups > 0) {
+    const Footprint codes{sizeof(std::int32_t) * indices, 0};
+    scratch = scratch + codes + Footprint{in_groups, 0};
+    least = least + codes + Footprint{in_groups, 0};
   }
 
   const auto bytes = [](const Footprint& footprint) {

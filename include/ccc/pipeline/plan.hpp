@@ -4,18 +4,10 @@
 #include <ccc/counting/combine.hpp>
 #include <ccc/counting/pair_set.hpp>
 #include <ccc/runtime/compiled.hpp>
-#include <ccc/significance/plan.hpp>
+#include <ccc/significance/closed_form/tester.hpp>
+#include <ccc/significance/draws/plan.hpp>
 
 namespace ccc::detail {
-
-struct JobSize {
-  std::int64_t pairs;
-  std::int64_t features;
-  std::int64_t cells;  ///< Of all features, or more.
-  TestSize each;       ///< With 0 groups where there are none.
-  std::size_t feature_bytes;
-  bool is_listed;
-};
 
 template <class Memory>
 CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
@@ -41,18 +33,27 @@ CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
 
 /// What a call wants of each pair, and what it holds beside the blocks.
 struct Request {
-  bool is_float = false;  ///< Without permutations only: p-values compare doubles.
+  bool is_float = false;  ///< Without p-values only: they compare doubles.
   bool with_details = false;
   bool keeps_negatives = false;
-  PermutationOptions permutations{};  ///< None by default.
-  bool is_direct = false;             ///< Kernels write straight into the caller's Views.
-  bool is_for_host = false;           ///< Blocks end up on the host.
+  bool with_p_values = false;
+  bool with_draws = false;
+  bool keeps_evidence = false;  ///< In the place of the p-values.
+  /// The methods that need memory. A selection has them test only some pairs, and wants no p-values in its blocks.
+  bool with_closed_form = false;
+  PermutationOptions permutations{};
+  bool is_direct = false;    ///< Kernels write straight into the caller's Views.
+  bool is_for_host = false;  ///< Blocks end up on the host.
   Footprint state{};
-  std::size_t more_per_pair = 0;
 
-  [[nodiscard]] bool has_p_values() const { return permutations.permutations != 0; }
+  static Request for_p_values(const PermutationOptions& options) {
+    check_permutations(options);
+    return {.with_p_values = true, .with_closed_form = !options.is_drawn(), .permutations = options};
+  }
+
   [[nodiscard]] Wanted wanted() const {
-    return {.is_float = is_float, .with_p_values = has_p_values(), .with_details = with_details};
+    return {
+        .is_float = is_float, .with_p_values = with_p_values, .with_details = with_details, .with_draws = with_draws};
   }
 };
 
@@ -61,95 +62,31 @@ struct Plan {
   std::int64_t block_pairs = 1;
   std::size_t workspace_bytes = 0;
   TestPlan tests{};
+  ClosedFormPlan closed_form{};
   Footprint blocks{};
   Footprint nulls{};
   Footprint least{};
   Room room{};
 };
 
-/// Gives each part of a plan its least need, and a share of what is spare.
-template <class Exec>
-struct Shares {
-  Footprint spare{};
-  Footprint taken{};
-
-  /// Returns how many units a part gets, from `least` up to `most`.
-  CCC_RARE std::int64_t operator()(std::size_t parts, const Footprint& each, std::int64_t most,
-                                   std::int64_t least = 1) {
-    const std::int64_t units =
-        least + units_within<Exec>({spare.space / parts, spare.host / parts}, each, most - least);
-    taken = taken + each * units;
-    return units;
-  }
-};
-
-/// The memory for p-values, but for what each pair of a block takes.
-template <class Exec>
-CCC_RARE TestPlan plan_tests(const Exec& exec, const JobSize& job, const PermutationOptions& options,
-                             Shares<Exec>& share) {
-  constexpr Tuning tuned = tuning<Exec>;
-  TestPlan plan{.size = job.each};
-  TestSize& size = plan.size;
-  size.groups = std::max<std::int64_t>(size.groups, 1);
-  const std::int64_t draws = options.most_draws();
-  const std::int64_t values = std::min(job.pairs, std::int64_t{1} << 32) * draws;
-  const std::int64_t threads = on_host<Exec> ? exec.concurrency() : 1;
-  // Each feature's pattern, in two books while they are sorted.
-  const Footprint per_feature{4, 2 * (24 + 4) + 16};
-  const Footprint per_cell{0, (on_host<Exec> ? 2 : 3) * sizeof(std::int32_t)};
-  share(1, (per_feature * job.features + per_cell * job.cells) * size.groups + Footprint{64, 0}, 1);
-
-  plan.values = share(16, {size.value_bytes(), 0},
-                      std::min(values, std::max(tuned.null_values, options.is_sequential() ? 0 : draws)));
-  plan.shuffles = share(
-      16, {size.shuffle_bytes(), 0},
-      std::min<std::int64_t>(draws, std::max<std::int64_t>(64, threads * tuned.shuffle_bytes / size.shuffle_bytes())));
-  plan.batch_nulls =
-      share(32, TestSize::drawn_bytes * size.groups, std::min({job.pairs, plan.values, tuned.null_values / 16}));
-  const std::int64_t records = std::min({2 * size.groups * plan.batch_nulls, most_records,
-                                         (std::int64_t{1} << 30) / static_cast<std::int64_t>(size.record_bytes())});
-  plan.records =
-      share(32, {on_host<Exec> ? 0 : size.record_bytes(), 2 * size.record_bytes()}, records, 2 * size.groups);
-  const std::int64_t walking_bytes =
-      4 * (least_slice(size.objects, size.cells, 0, false, false).words() + size.objects + 32);
-  plan.table_bytes =
-      share(16, {1, 0}, std::max<std::int64_t>(threads * tuned.workspace_bytes, walking_bytes), walking_bytes);
-  if (!options.is_sequential())
-    plan.cached_values =
-        share(16, {sizeof(double), on_host<Exec> ? 0 : 1},
-              std::min<std::int64_t>(values + 64 * job.pairs / 4, null_cache_bytes / sizeof(double)), 0);
-  if (!size.has_gaps) return plan;
-  plan.pending_pairs = share(64, size.pending_bytes(), std::min(job.pairs, most_pending_pairs));
-  const std::size_t slice_bytes = 4 * size.dropping_slice().words();
-  plan.dropping_workers =
-      share(64, {slice_bytes, 0},
-            std::min<std::int64_t>({plan.pending_pairs, exec.concurrency(),
-                                    static_cast<std::int64_t>(threads * tuned.workspace_bytes / slice_bytes)}));
-  plan.book_bytes = share(64, {0, 1}, kept_pattern_bytes, 0);
-  return plan;
-}
-
 template <class Exec>
 CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& request, const Footprint& spare) {
   constexpr Tuning tuned = tuning<Exec>;
-  const TestSize& each = job.each;
+  const PairSize& each = job.each;
   Plan plan{.request = request};
   Shares<Exec> share{.spare = spare};
   Footprint per_pair{(request.is_direct ? 0 : request.wanted().bytes()) + (job.is_listed ? sizeof(ListedPair) : 0) +
-                         (each.groups > 0 ? group_bytes : 0) + request.more_per_pair,
+                         (each.groups > 0 ? group_bytes : 0),
                      request.is_for_host && !on_host<Exec> ? 2 * request.wanted().bytes() : 0};
   std::int64_t block = per_pair.space == 0 ? 8 * tuned.block_pairs : tuned.block_pairs;
   if (!on_host<Exec> && per_pair.space != 0 && per_pair.host == 0) block *= device_block_growth;
-  if (request.has_p_values()) {
+  if (request.with_closed_form) plan.closed_form = plan_closed_form(exec, job, share);
+  if (request.permutations.is_drawn()) {
     plan.tests = plan_tests(exec, job, request.permutations, share);
-    plan.nulls = std::exchange(share.taken, {});
-    const TestSize& size = plan.tests.size;
-    per_pair =
-        per_pair +
-        Footprint{size.test_bytes(), each.has_gaps ? 2 * size.groups * PatternBook::entry_bytes(each.cells) : 0} +
-        size.null_bytes();
+    per_pair = per_pair + plan.tests.size.pair_bytes();
     block = tuned.tested_block_pairs;
   }
+  plan.nulls = std::exchange(share.taken, {});
   plan.block_pairs = share(4, per_pair, std::min(block, job.pairs));
   share(1, Footprint{sizeof(std::int32_t), sizeof(std::int32_t)} * job.features, 1);  // a block's lists of features
   plan.blocks = std::exchange(share.taken, {});

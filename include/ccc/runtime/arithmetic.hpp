@@ -33,6 +33,12 @@ KOKKOS_INLINE_FUNCTION std::uint64_t bits_of(double value) {
   return bits;
 }
 
+KOKKOS_INLINE_FUNCTION double double_of(std::uint64_t bits) {
+  double value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
 /// Spreads every bit over the word, for hashes.
 KOKKOS_INLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t word) {
   word *= 0x9e3779b97f4a7c15;

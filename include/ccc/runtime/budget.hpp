@@ -93,4 +93,20 @@ std::int64_t units_within(const Footprint& spare, const Footprint& each, std::in
   return static_cast<std::int64_t>(units);
 }
 
+/// Gives each part of a plan its least need, and a share of what is spare.
+template <class Exec>
+struct Shares {
+  Footprint spare{};
+  Footprint taken{};
+
+  /// Returns how many units a part gets, from `least` up to `most`.
+  CCC_RARE std::int64_t operator()(std::size_t parts, const Footprint& each, std::int64_t most,
+                                   std::int64_t least = 1) {
+    const std::int64_t units =
+        least + units_within<Exec>({spare.space / parts, spare.host / parts}, each, most - least);
+    taken = taken + each * units;
+    return units;
+  }
+};
+
 }  // namespace ccc::detail

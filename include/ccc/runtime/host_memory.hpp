@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <cstddef>
 #include <cstdio>
 #include <limits>
@@ -29,32 +30,51 @@ CCC_RARE inline std::string read_small_file(const std::string& path) {
   return text;
 }
 
-/// The lowest limit of a control group and its ancestors. A container sees its own group at the mount point itself.
-CCC_RARE inline std::size_t lowest_limit(const std::string& mount, std::string group, const char* file) {
-  std::size_t lowest = no_limit;
-  for (;; group.erase(group.rfind('/'))) {
-    const std::string text = read_small_file(std::string(mount).append(group).append(file));
-    std::size_t limit = no_limit;  // stays so for the word "max"
-    std::from_chars(text.data(), text.data() + text.size(), limit);
-    lowest = std::min(lowest, limit);
-    if (!group.starts_with('/')) return lowest;
-  }
+/// The number that follows `key` in a text, or else `absent`, as for the word "max".
+CCC_RARE inline std::size_t number_after(const std::string& text, const std::string& key, std::size_t absent) {
+  if (const std::size_t found = text.find(key); found != std::string::npos)
+    std::from_chars(text.data() + found + key.size(), text.data() + text.size(), absent);
+  return absent;
 }
 
-/// Under Linux's control groups of either version. `groups` is the text of /proc/self/cgroup.
-CCC_RARE inline std::size_t control_group_limit(const std::string& groups, const std::string& mount) {
+struct GroupMemory {
+  std::size_t limit = no_limit;
+  std::size_t free =
+      no_limit;  ///< Beside what all of the group's processes hold. Cached files yield, and do not count.
+};
+
+/// The least among this process's control groups of Linux, of either version, and their ancestors. `groups` is the text
+/// of /proc/self/cgroup. A container sees its own group at the mount point itself.
+CCC_RARE inline GroupMemory control_group_memory(const std::string& groups, const std::string& mount) {
   const std::string lines = "\n" + groups;
-  const auto limit_for = [&](const std::string& key, const char* folder, const char* file) {
+  GroupMemory least;
+  const auto visit = [&](const std::string& key, const char* folder, const char* file, const char* held_key) {
     const std::size_t found = lines.find(key);
-    if (found == std::string::npos) return no_limit;
+    if (found == std::string::npos) return;
     const std::size_t path = found + key.size();
-    return lowest_limit(mount + folder, lines.substr(path, lines.find('\n', path) - path), file);
+    for (std::string group = lines.substr(path, lines.find('\n', path) - path);; group.erase(group.rfind('/'))) {
+      const auto read = [&](const char* name) {
+        return read_small_file(std::string(mount).append(folder).append(group).append(name));
+      };
+      if (const std::size_t limit = number_after(read(file), "", no_limit); limit < no_limit / 4) {
+        const std::size_t held = number_after("\n" + read("/memory.stat"), held_key, 0);
+        least = {.limit = std::min(least.limit, limit), .free = std::min(least.free, limit - std::min(limit, held))};
+      }
+      if (!group.starts_with('/')) return;
+    }
   };
-  return std::min(limit_for("\n0::", "", "/memory.max"), limit_for(":memory:", "/memory", "/memory.limit_in_bytes"));
+  visit("\n0::", "", "/memory.max", "\nanon ");
+  visit("\n0::", "", "/memory.high", "\nanon ");
+  visit(":memory:", "/memory", "/memory.limit_in_bytes", "\ntotal_rss ");
+  return least;
+}
+
+CCC_RARE inline GroupMemory own_group_memory() {
+  return control_group_memory(read_small_file("/proc/self/cgroup"), "/sys/fs/cgroup");
 }
 
 inline std::size_t host_limit() {
-  static const std::size_t limit = control_group_limit(read_small_file("/proc/self/cgroup"), "/sys/fs/cgroup");
+  static const std::size_t limit = own_group_memory().limit;
   return limit;
 }
 
@@ -95,7 +115,13 @@ inline std::size_t own_bytes() { return 0; }
 inline std::size_t free_host_bytes(std::size_t limit = host_limit()) {
   const std::size_t free = free_machine_bytes();
   if (limit >= machine_bytes()) return free;
-  return std::min(free, limit - std::min(limit, own_bytes()));
+  // Reading the groups' files takes longer than a small call does, so the answer serves for a moment.
+  using Clock = std::chrono::steady_clock;
+  static thread_local Clock::time_point stale_at;
+  static thread_local std::size_t free_in_group = no_limit;
+  if (Clock::now() >= stale_at)
+    free_in_group = own_group_memory().free, stale_at = Clock::now() + std::chrono::milliseconds(50);
+  return std::min({free, free_in_group, limit - std::min(limit, own_bytes())});
 }
 
 }  // namespace ccc::detail

@@ -5,10 +5,9 @@
 #include <ccc/types/errors.hpp>
 #include <ccc/types/policy.hpp>
 
-#include <bit>
+#include <algorithm>
 #include <chrono>
 #include <functional>
-#include <vector>
 
 namespace ccc::detail {
 
@@ -56,22 +55,6 @@ class Progress {
     if (!callback_ || std::chrono::steady_clock::now() < next_report_) return;
     exec.fence();
     poll(done, total);
-  }
-
-  /// For steps too short to read the clock at each. `done` must rise by one.
-  void poll_rarely(std::int64_t done, std::int64_t total) {
-    if (done % steps_between_polls == 0) poll(done, total);
-  }
-
-  /// Polls from within the sort, which takes seconds for millions of items. Cancelling leaves them in no useful state.
-  template <class Item, class IsBefore>
-  void sort(std::vector<Item>& items, const IsBefore& is_before) {
-    const std::int64_t expected = std::ssize(items) * static_cast<std::int64_t>(std::bit_width(items.size()));
-    std::int64_t comparisons = 0;
-    std::sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
-      poll_rarely(++comparisons, expected);
-      return is_before(a, b);
-    });
   }
 
   void finish() {

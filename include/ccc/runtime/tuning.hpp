@@ -47,7 +47,16 @@ inline constexpr Tuning device_tuning{
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
 inline constexpr std::int64_t block_row_multiple = 32;    // a tile of the tensor path
 inline constexpr std::int64_t device_block_growth = 4;    // where no block goes to the host, which must pin its memory
-inline constexpr std::int64_t selection_candidates = 1 << 18;
+inline constexpr std::int64_t selection_candidates = 1 << 20;
+inline constexpr std::int64_t pairs_per_described = 64;  // a listed pair costs about as much as so many in rows
+inline constexpr std::int64_t detailed_blocks = 8;  // a block's own triangle is computed both ways round for details
+inline constexpr std::int64_t least_detailed_rows = 256;
+inline constexpr std::int64_t pairs_per_sampled = 1024;  // for the p-value up to which an FDR level keeps pairs
+inline constexpr std::int64_t least_sample = 1024;
+inline constexpr std::int64_t most_sample = 1 << 18;
+inline constexpr std::int64_t sampled_draws = 4096;
+inline constexpr std::int64_t memo_slots = 1 << 14;  // of evidence, on each CPU thread
+inline constexpr std::int64_t pairs_per_untied_profile = 16;
 inline constexpr std::size_t null_cache_bytes = 4096 * mebibyte;
 inline constexpr std::int64_t most_shared_gaps = 32;      // rarer ones hold too few of the pairs to matter
 inline constexpr std::int32_t few_cuts = 8;               // features with no more may take another path than the rest
@@ -73,8 +82,7 @@ inline constexpr std::int32_t trial_columns = 2048;
 inline constexpr std::int64_t least_tried_pairs = 1 << 22;  // in the batch
 inline constexpr double tensor_tiles_to_fill = 4000;        // of a square panel, half are wanted
 inline constexpr double nanoseconds_between_polls = 2e8;
-inline constexpr std::int64_t steps_between_polls = 1 << 16;  // of a few nanoseconds each
-inline constexpr double device_speed_in_host_threads = 300;   // on the low side, so that polls come early
+inline constexpr double device_speed_in_host_threads = 300;  // on the low side, so that polls come early
 
 inline constexpr std::int32_t long_item_steps = 8192;  // from here on a large team pays
 inline constexpr std::int32_t small_team = 64;
@@ -99,11 +107,9 @@ inline constexpr PairCosts device_mask_costs{.pair = 0.1, .object = 1e-5, .entry
 inline constexpr PairCosts tensor_mask_costs{.pair = 0.1, .object = 6e-7, .entry = 0.004, .term = 0.003};
 inline constexpr PairCosts null_costs{.pair = 4, .object = 0.7, .entry = 0.05, .term = 0.03};  // of one draw
 inline constexpr double correlating_nanoseconds = 10;                                          // for each object
-inline constexpr double testing_nanoseconds = 30;  // for each pair, beside its null
-inline constexpr double usual_sequential_draws = 20'000;
-inline constexpr double usual_open_share = 0.02;  // of the tests, when an FDR level stops the drawing
-inline constexpr double usual_open_null_share = 0.15;
-inline constexpr double shuffling_nanoseconds = 4;  // for each object
+inline constexpr double evidence_nanoseconds = 2000;        // of a pair with many ties
+inline constexpr double counting_share_of_selection = 0.8;  // of a block's time, for the progress that is reported
+inline constexpr double counting_share_of_tests = 0.1;
 inline constexpr std::int64_t wide_null_entries_per_object = 8;
 inline constexpr std::int64_t host_band_entries = 1 << 15;        // their table stays in the L2 cache
 inline constexpr std::int64_t host_band_entries_per_object = 16;  // or filling it would cost more than summing it

@@ -1,4 +1,4 @@
-// Marks the pairs that fail a bound of a selection.
+// Marks the pairs that fail a bound on a correlation.
 #pragma once
 
 #include <ccc/selection/filter.hpp>
@@ -6,9 +6,6 @@
 #include <ccc/types/selection.hpp>
 
 namespace ccc::detail {
-
-/// Takes the place of a coefficient. It is never selected, and as a test it has p = 1.
-inline constexpr double out_of_bounds = -1;
 
 struct Bound {
   Correlation kind;
@@ -30,25 +27,9 @@ inline std::vector<Bound> bounds_of(const Selection& selection) {
   return bounds;
 }
 
-struct BoundCoefficients {
-  Scored scored;
-  double greatest;
-  bool skips_self;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    for (std::int64_t i = first; i < last; ++i)
-      scored.values[i] = scored.values[i] > greatest ? out_of_bounds : scored.values[i];
-    if (!skips_self) return;
-    scored.cursor.each(first, last, [&](std::int64_t i, std::int32_t x, std::int32_t y) {
-      if (x == y) scored.values[i] = not_a_number;
-    });
-  }
-};
-
-/// Of the pairs that the cutoffs admit, marks those that are sure to fail, and lists those that are in doubt.
+/// Marks the pairs that are sure to fail, and lists those that are in doubt.
 struct ScreenPairs {
-  Scored scored;
-  Cutoffs cutoffs;
+  Block block;
   Bound bound;
   Scores x;
   Scores y;
@@ -56,17 +37,14 @@ struct ScreenPairs {
   std::uint64_t* found;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    while (first < last && !cutoffs.may_admit(scored.values[first])) ++first;
-    scored.cursor.each(first, last, [&](std::int64_t i, std::int32_t x_feature, std::int32_t y_feature) {
-      const double value = scored.values[i];
-      if (!cutoffs.admits(value, scored.cursor.index(i, x_feature, y_feature)) ||
-          !cutoffs.may_be_neighbor(value, x_feature, y_feature))
-        return;
+    double* values = block.results.doubles();
+    block.cursor.each(first, last, [&](std::int64_t i, std::int32_t x_feature, std::int32_t y_feature) {
+      if (values[i] == out_of_bounds) return;
       const Estimate estimate = estimate_correlation(x, x_feature, y, y_feature);
       const double least = fabs(estimate.value) - estimate.error;
       const double most = fabs(estimate.value) + estimate.error;
       if (most < bound.low || least > bound.high) {
-        scored.values[i] = out_of_bounds;
+        values[i] = out_of_bounds;
       } else if (!(larger(least, 0.0) >= bound.low && smaller(most, 1.0) <= bound.high) || is_nan(least)) {
         in_doubt[claim(found, 1)] = static_cast<std::uint32_t>(i);
       }
@@ -83,7 +61,7 @@ struct MarkFailing {
   }
 };
 
-/// Beside a word for each pair of a block. `indices` are those of all features' orders.
+/// Beside a word for each survivor. `indices` are those of all features' orders.
 inline Footprint bounds_bytes(const Selection& selection, std::int64_t features, std::int64_t indices,
                               std::int64_t objects) {
   const std::int64_t bounds = std::ssize(bounds_of(selection));
@@ -97,7 +75,7 @@ class Bounds {
 
  public:
   CCC_RARE Bounds(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, const Footprint& spare)
-      : exec_(exec), selection_(selection), threads_(correlating_threads(exec, pairs.x->objects, spare)), found_(exec) {
+      : exec_(exec), threads_(correlating_threads(exec, pairs.x->objects, spare)), found_(exec) {
     for (const Bound& bound : bounds_of(selection)) {
       const Correlator correlate = correlator_of(pairs, bound.kind);
       const Scores x = score(*pairs.x, bound.kind);
@@ -106,27 +84,20 @@ class Bounds {
     }
   }
 
-  /// A correlation is computed only for a pair that the cutoffs admit.
-  void apply(const Scored& scored, IndexRange range, const Cutoffs& cutoffs, Progress& progress) {
-    if (selection_.max || selection_.skips_self) {
-      launch_runs("ccc::select::bound", exec_, range.first, range.last,
-                  BoundCoefficients{
-                      .scored = scored, .greatest = selection_.max.value_or(1), .skips_self = selection_.skips_self});
-    }
+  void apply(const Block& block, Progress& progress) {
     for (const Screen& screen : screens_) {
-      auto* in_doubt = reinterpret_cast<std::uint32_t*>(in_doubt_(exec_, 4 * range.size()));
-      const ScreenPairs kernel{.scored = scored,
-                               .cutoffs = cutoffs,
+      auto* in_doubt = reinterpret_cast<std::uint32_t*>(in_doubt_(exec_, 4 * block.size));
+      const ScreenPairs kernel{.block = block,
                                .bound = screen.bound,
                                .x = screen.x,
                                .y = screen.y,
                                .in_doubt = in_doubt,
                                .found = found_.cleared()};
-      progress.paced(exec_, range.size(), 0.3 * screen.x.table.objects, [&](std::int64_t first, std::int64_t last) {
-        launch_runs("ccc::select::screen", exec_, range.first + first, range.first + last, kernel);
+      progress.paced(exec_, block.size, 0.3 * screen.x.table.objects, [&](std::int64_t first, std::int64_t last) {
+        launch_runs("ccc::select::screen", exec_, first, last, kernel);
       });
-      correlate_pairs(exec_, screen.correlate, scored.cursor, in_doubt, found_.read(), threads_, progress,
-                      MarkFailing{.bound = screen.bound, .values = scored.values});
+      correlate_pairs(exec_, screen.correlate, block.cursor, in_doubt, found_.read(), threads_, progress,
+                      MarkFailing{.bound = screen.bound, .values = block.results.doubles()});
     }
   }
 
@@ -147,7 +118,6 @@ class Bounds {
   }
 
   Exec exec_;
-  Selection selection_;
   std::int64_t threads_;
   Counter<Exec> found_;
   std::vector<Buffer<double, Memory>> held_;

@@ -1,98 +1,204 @@
-// Has the execution space discard pairs under the shortlist's cutoffs, and offers it the rest.
+// Has the execution space discard the pairs that cannot be selected, and offers the rest to the shortlist.
 #pragma once
 
 #include <ccc/selection/need.hpp>
 #include <ccc/selection/shortlist.hpp>
+#include <ccc/significance/closed_form/tester.hpp>
 
 namespace ccc::detail {
+
+/// What a selector works with. Grouped features have no closed form, and most selections draw nothing in their pass.
+template <class Exec>
+struct Judges {
+  ClosedForm<Exec>* closed_form;
+  Tester* drawn;
+  double largest_p_value;  ///< Of the drawn ones if there are any, or else of the closed form.
+};
 
 template <class Exec>
 class Selector {
   using Memory = typename Exec::memory_space;
 
  public:
-  CCC_RARE Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, double largest_p_value,
-                    const Room& room, std::int64_t block_pairs, std::int64_t reserved_pairs)
+  CCC_RARE Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection,
+                    const Judges<Exec>& judges, const Room& room, std::int64_t block_pairs, Progress& progress)
       : exec_(exec),
-        pairs_(pairs.size()),
+        pairs_(pairs),
+        selection_(selection),
+        judges_(judges),
+        progress_(progress),
         shortlist_(pairs, selection),
-        least_value_(std::max(0.0, selection.min.value_or(0))),
-        largest_p_value_(largest_p_value),
-        candidates_("ccc::select::candidates", candidate_capacity<Exec>(room.spare, block_pairs)),
+        bounds_(exec, pairs, selection, {room.spare.space / 16, room.spare.host / 16}),
+        capacity_(survivor_capacity<Exec>(room.spare, block_pairs)),
+        survivors_("ccc::select::survivors", capacity_ * Survivors::bytes()),
+        gathered_("ccc::select::pairs", capacity_),
         found_(exec),
         neighbor_cutoffs_("ccc::select::cutoffs", selection.neighbors ? pairs.x->size() : 0),
-        allowed_bytes_(reserved_pairs * selected_pair_bytes + room.spare.host / 4 * 3),
+        allowed_bytes_(selection_need(selection, pairs.x->size(), pairs.size()).reserved_pairs * selected_pair_bytes +
+                       room.spare.host / 16 * 11),
         budget_(room.budget.host),
-        slice_(candidates_.size()) {}
+        slice_(capacity_) {
+    if (!selection.fdr || selection.top || selection.neighbors) return;
+    // At most that share of the tests pass.
+    const double expected = judges.largest_p_value / *selection.fdr * static_cast<double>(pairs.size());
+    shortlist_.expect(std::llround(std::min(expected, static_cast<double>(allowed_bytes_) / selected_pair_bytes)));
+  }
 
-  /// Filters the pairs in slices that grow as the cutoffs tighten. `bounds` are those that are still to apply.
-  void add(const Scored& scored, Bounds<Exec>* bounds, Progress& progress) {
-    is_in_order_ &= scored.indices == nullptr && scored.cursor.renaming.x == nullptr;
-    const Progress::Step after(progress, 1.0, 1.0);
-    for (std::int64_t first = 0; first < scored.size;) {
-      const std::int64_t last = std::min(scored.size, first + slice_);
+  void add(const Block& block) {
+    launch_runs("ccc::select::count", exec_, 0, block.size,
+                CountUndefined{.block = block, .skips_self = selection_.skips_self, .count = found_.cleared()},
+                std::max<std::int64_t>(tuning<Exec>.run_length, 128));
+    tests_ += block.size - found_.read();
+    // Even by chance, the top pairs have about this much evidence. If too few do, the block is taken again.
+    const bool is_first_of_top = seen_ == 0 && shortlist_.order.by_evidence && selection_.top && !selection_.neighbors;
+    hoped_evidence_ =
+        is_first_of_top ? std::log10(0.2 * static_cast<double>(tests_) / static_cast<double>(*selection_.top)) : 0;
+    comb(block);
+    if (std::exchange(hoped_evidence_, 0) > least_evidence() && shortlist_.held() < selection_.top) {
+      shortlist_.finish();
+      comb(block);
+    }
+    seen_ += block.size;
+  }
+
+  [[nodiscard]] std::int64_t tests() const { return tests_; }
+  std::vector<SelectedPair> finish() { return shortlist_.finish(); }
+
+ private:
+  /// Takes a block in combs, each as fine as all before it together, so that the cutoffs tighten early.
+  void comb(const Block& block) {
+    std::int64_t stride = first_stride(block.size);
+    filter(block, {.stride = stride}, 0);
+    for (; stride > 1; stride /= 2) filter(block, {.stride = stride, .phase = stride / 2}, 1);
+  }
+
+  [[nodiscard]] std::int64_t first_stride(std::int64_t size) const {
+    const std::int64_t held = most_held(selection_, pairs_.x->size(), pairs_.size());
+    std::int64_t stride = size / std::max(seen_, 2 * held);
+    // Against another set, each row starts from nothing.
+    if (selection_.neighbors && !shortlist_.is_symmetric && !pairs_.listed)
+      stride = pairs_.order.columns / std::max(Comb::run, 2 * std::min(*selection_.neighbors, max_features));
+    return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(stride, 1))));
+  }
+
+  /// In slices that grow while few pairs survive. `before` combs of this size are done.
+  void filter(const Block& block, const Comb& teeth, std::int64_t before) {
+    const Progress::Step step(progress_, before, 1, teeth.stride);
+    const Survivors survivors = Survivors::packed(survivors_.data(), capacity_);
+    for (std::int64_t first = 0, size = teeth.size(block.size); first < size;) {
+      const std::int64_t last = std::min(size, first + slice_);
       const Cutoffs now = cutoffs();
-      if (bounds != nullptr) bounds->apply(scored, {first, last}, now, progress);
       launch_runs("ccc::select::filter", exec_, first, last,
-                  FilterPairs{.scored = scored,
+                  FilterPairs{.block = block,
+                              .comb = teeth,
                               .cutoffs = now,
-                              .largest_p_value = largest_p_value_,
-                              .candidates = candidates_.data(),
-                              .capacity = candidates_.size(),
+                              .profiles = judges_.closed_form ? judges_.closed_form->profiles() : PairProfiles{},
+                              .survivors = survivors,
+                              .capacity = capacity_,
                               .found = found_.cleared()});
       const std::int64_t found = found_.read();
-      if (found > candidates_.size()) {
-        slice_ = std::max(candidates_.size(), (last - first) / 4);
+      if (found > capacity_) {
+        slice_ = std::max(capacity_, (last - first) / 4);
         continue;
       }
-      if (2 * found <= candidates_.size()) slice_ = std::max(slice_, 2 * (last - first));
-      seen_ += last - first;
+      if (2 * found <= capacity_) slice_ = std::max(slice_, 2 * (last - first));
+      const Progress::Step part(progress_, first, last - first, size);
+      if (found > 0) judge(survivors, found, now);
+      progress_.poll(1, 1);
       first = last;
-      if (found == 0) continue;
-      shortlist_.offer(download(exec_, candidates_, 0, found));
-      are_cutoffs_stale_ = true;
-      check_room();
-      progress.poll(1, 1);
     }
   }
 
-  std::vector<Candidate> finish(Progress& progress) { return shortlist_.finish(progress); }
+  void judge(const Survivors& survivors, std::int64_t count, const Cutoffs& cutoffs) {
+    const Block block = survivors.block(count);
+    {
+      const Progress::Step step(progress_, 0.0, 0.1);
+      bounds_.apply(block, progress_);
+    }
+    const Progress::Step step(progress_, 0.1, 1.0);
+    if (judges_.drawn) {
+      judges_.drawn->test(block);
+      launch_runs("ccc::select::mark_unlikely", exec_, 0, count,
+                  MarkUnlikely{.results = block.results, .largest = judges_.largest_p_value});
+    }
+    if (judges_.closed_form) judges_.closed_form->find(block, survivors.evidence, survivors.wanted);
+    launch_runs("ccc::select::gather", exec_, 0, count,
+                GatherPairs{.survivors = survivors,
+                            .cutoffs = cutoffs,
+                            .has_evidence = judges_.closed_form != nullptr,
+                            .has_draws = judges_.drawn != nullptr,
+                            .pairs = gathered_.data(),
+                            .found = found_.cleared()});
+    const std::int64_t found = found_.read();
+    if (found == 0) return;
+    if constexpr (on_host<Exec>) {
+      shortlist_.offer({gathered_.data(), static_cast<std::size_t>(found)});
+    } else {
+      arrived_.reserve("ccc::select::arrived", std::min(capacity_, 2 * found));
+      copy_bytes(exec_, arrived_.bytes(0, found), gathered_.bytes(0, found));
+      exec_.fence();
+      shortlist_.offer({arrived_.data(), static_cast<std::size_t>(found)});
+    }
+    are_cutoffs_stale_ = true;
+    check_room();
+  }
 
- private:
   CCC_RARE void check_room() const {
     const std::size_t bytes = shortlist_.held() * selected_pair_bytes;
     if (bytes <= allowed_bytes_) return;
     throw OverBudget("the selection, which keeps " + std::to_string(shortlist_.held()) + " of the first " +
-                         std::to_string(seen_) + " of " + std::to_string(pairs_) + " pairs, already",
+                         std::to_string(tests_) + " of " + std::to_string(pairs_.size()) + " pairs, already",
                      budget_ + (bytes - allowed_bytes_), budget_,
                      "select fewer pairs, raise the memory budget, or stream the results");
+  }
+
+  /// Under this, no pair can pass the FDR level.
+  [[nodiscard]] double least_evidence() const {
+    if (!selection_.fdr || selection_.p_values) return 0;
+    double p_value = judges_.largest_p_value;
+    if (selection_.top || selection_.neighbors) {
+      // A strong coefficient with little evidence must still take its place among the strongest.
+      if (!shortlist_.order.by_evidence) return 0;
+      const std::int64_t most =
+          std::min(selection_.top.value_or(no_index), most_held(selection_, pairs_.x->size(), no_index / 2));
+      p_value = *selection_.fdr * std::min(1.0, static_cast<double>(most) / static_cast<double>(tests_));
+    }
+    return *selection_.fdr == 1 ? 0 : below_rounding(-std::log10(p_value));
   }
 
   Cutoffs cutoffs() {
     if (const auto* own = shortlist_.neighbor_cutoffs(); own != nullptr && std::exchange(are_cutoffs_stale_, false)) {
       upload_into(exec_, neighbor_cutoffs_, own->data(), std::ssize(*own));
     }
-    return {.least_value = least_value_,
+    return {.order = shortlist_.order,
+            .least = std::max(0.0, selection_.min.value_or(0)),
+            .greatest = selection_.max.value_or(1),
+            .least_evidence = std::max(least_evidence(), hoped_evidence_),
             .top = shortlist_.top_cutoff(),
             .neighbors = neighbor_cutoffs_.data(),
-            .is_symmetric = shortlist_.is_symmetric(),
-            .is_in_order = is_in_order_};
+            .is_symmetric = shortlist_.is_symmetric};
   }
 
   Exec exec_;
-  std::int64_t pairs_;
-  Shortlist<Memory> shortlist_;
-  double least_value_;
-  double largest_p_value_;
-  Buffer<Candidate, Memory> candidates_;
+  const PairSet<Memory>& pairs_;
+  Selection selection_;
+  Judges<Exec> judges_;
+  Progress& progress_;
+  Shortlist shortlist_;
+  Bounds<Exec> bounds_;
+  std::int64_t capacity_;
+  Buffer<char, Memory> survivors_;
+  Buffer<SelectedPair, Memory> gathered_;
+  Buffer<SelectedPair, Kokkos::HostSpace> arrived_;
   Counter<Exec> found_;
-  Buffer<double, Memory> neighbor_cutoffs_;
+  Buffer<Standing, Memory> neighbor_cutoffs_;
   std::size_t allowed_bytes_;  ///< The selected pairs' share of the host's budget.
   std::size_t budget_;
   std::int64_t slice_;
   std::int64_t seen_ = 0;
+  std::int64_t tests_ = 0;
+  double hoped_evidence_ = 0;
   bool are_cutoffs_stale_ = true;
-  bool is_in_order_ = true;
 };
 
 }  // namespace ccc::detail

@@ -2,114 +2,112 @@
 #pragma once
 
 #include <ccc/counting/pair_set.hpp>
-#include <ccc/runtime/progress.hpp>
-#include <ccc/selection/filter.hpp>
-#include <ccc/types/selection.hpp>
+#include <ccc/selection/sort_pairs.hpp>
 
 namespace ccc::detail {
 
-struct IsStronger {
-  bool operator()(const Candidate& a, const Candidate& b) const {
-    return a.value != b.value ? a.value > b.value : a.index < b.index;
-  }
-};
-
-/// The strongest `size` candidates of each feature, as heaps with the weakest on top.
+/// The strongest `size` pairs of each feature, as heaps with the weakest on top.
 class NeighborHeaps {
  public:
-  NeighborHeaps(std::int64_t features, std::int64_t size) : size_(size), heaps_(features), cutoffs_(features, -1) {}
+  NeighborHeaps(std::int64_t features, std::int64_t size, IsStronger order)
+      : size_(size), order_(order), heaps_(features), cutoffs_(features) {}
 
-  void offer(std::int64_t feature, const Candidate& candidate) {
-    if (candidate.value < cutoffs_[feature]) return;
-    std::vector<Candidate>& heap = heaps_[feature];
+  void offer(std::int64_t feature, const SelectedPair& pair) {
+    if (!order_.standing(pair).beats(cutoffs_[feature])) return;
+    std::vector<SelectedPair>& heap = heaps_[feature];
     if (std::ssize(heap) < size_) {
-      heap.push_back(candidate);
+      heap.push_back(pair);
       ++held_;
-    } else if (IsStronger{}(candidate, heap.front())) {
-      std::pop_heap(heap.begin(), heap.end(), IsStronger{});
-      heap.back() = candidate;
     } else {
-      return;
+      std::pop_heap(heap.begin(), heap.end(), order_);
+      heap.back() = pair;
     }
-    std::push_heap(heap.begin(), heap.end(), IsStronger{});
-    if (std::ssize(heap) == size_) cutoffs_[feature] = heap.front().value;
+    std::push_heap(heap.begin(), heap.end(), order_);
+    if (std::ssize(heap) == size_) cutoffs_[feature] = order_.standing(heap.front());
   }
 
-  [[nodiscard]] const std::vector<double>& cutoffs() const { return cutoffs_; }
+  [[nodiscard]] const std::vector<Standing>& cutoffs() const { return cutoffs_; }
   [[nodiscard]] std::int64_t held() const { return held_; }
 
-  void move_to(std::vector<Candidate>& all) {
+  /// Each pair once.
+  std::vector<SelectedPair> finish() {
+    std::vector<SelectedPair> all;
     all.reserve(held_);
-    for (std::vector<Candidate>& heap : heaps_) {
-      all.insert(all.end(), heap.begin(), heap.end());
-      heap = std::vector<Candidate>();
+    for (std::int64_t feature = 0; feature < std::ssize(heaps_); ++feature) {
+      for (const SelectedPair& pair : std::exchange(heaps_[feature], {})) {
+        const bool is_held_by_x = !cutoffs_[pair.x].beats(order_.standing(pair));
+        if (pair.x == feature || !is_held_by_x) all.push_back(pair);
+      }
     }
+    return all;
   }
 
  private:
   std::int64_t size_;
+  IsStronger order_;
   std::int64_t held_ = 0;
-  std::vector<std::vector<Candidate>> heaps_;
-  std::vector<double> cutoffs_;
+  std::vector<std::vector<SelectedPair>> heaps_;
+  std::vector<Standing> cutoffs_;
 };
 
-/// Applies `neighbors`, or else `top`, to candidates that come in any order.
 template <class Memory>
+IsStronger order_of(const PairSet<Memory>& pairs, const Selection& selection) {
+  return {.by_evidence = selection.sort == Sort::evidence && !pairs.is_grouped()};
+}
+
+/// Applies `neighbors`, or else `top`, to pairs that come in any order.
 class Shortlist {
  public:
+  template <class Memory>
   Shortlist(const PairSet<Memory>& pairs, const Selection& selection)
-      : pairs_(pairs), top_(selection.top.value_or(std::numeric_limits<std::int64_t>::max())) {
-    if (selection.neighbors) neighbors_.emplace(pairs.x->size(), *selection.neighbors);
+      : order(order_of(pairs, selection)),
+        is_symmetric(pairs.order.is_triangle || (pairs.listed && pairs.x == pairs.y)),
+        top_(selection.top.value_or(no_index)) {
+    if (selection.neighbors) neighbors_.emplace(pairs.x->size(), *selection.neighbors, order);
   }
 
-  [[nodiscard]] bool is_symmetric() const {
-    return pairs_.order.is_triangle || (pairs_.listed && pairs_.x == pairs_.y);
-  }
-  [[nodiscard]] const Candidate& top_cutoff() const { return top_cutoff_; }
-  [[nodiscard]] const std::vector<double>* neighbor_cutoffs() const {
+  [[nodiscard]] const Standing& top_cutoff() const { return top_cutoff_; }
+  [[nodiscard]] const std::vector<Standing>* neighbor_cutoffs() const {
     return neighbors_ ? &neighbors_->cutoffs() : nullptr;
   }
   [[nodiscard]] std::int64_t held() const {
     return neighbors_ ? neighbors_->held() : std::min<std::int64_t>(top_, std::ssize(held_));
   }
 
-  void offer(const std::vector<Candidate>& candidates) {
+  void expect(std::int64_t pairs) { reserve_pairs(held_, pairs); }
+
+  void offer(std::span<const SelectedPair> pairs) {
     if (!neighbors_) {
-      held_.insert(held_.end(), candidates.begin(), candidates.end());
-      if (std::ssize(held_) - top_ >= top_ / 4) keep_top();
+      held_.insert(held_.end(), pairs.begin(), pairs.end());
+      if (std::ssize(held_) - top_ >= top_ / 8) keep_top();
       return;
     }
-    for (const Candidate& candidate : candidates) {
-      const PairIndex pair = pairs_.at(candidate.index);
-      neighbors_->offer(pair.x, candidate);
-      if (is_symmetric() && pair.y != pair.x) neighbors_->offer(pair.y, candidate);
+    for (const SelectedPair& pair : pairs) {
+      neighbors_->offer(pair.x, pair);
+      if (is_symmetric && pair.y != pair.x) neighbors_->offer(pair.y, pair);
     }
   }
 
-  /// By ascending index, each once.
-  std::vector<Candidate> finish(Progress& progress) {
-    if (neighbors_) {
-      neighbors_->move_to(held_);
-    } else if (std::ssize(held_) > top_) {
-      keep_top();
-    }
-    progress.sort(held_, [](const Candidate& a, const Candidate& b) { return a.index < b.index; });
-    const auto same_pair = [](const Candidate& a, const Candidate& b) { return a.index == b.index; };
-    held_.erase(std::unique(held_.begin(), held_.end(), same_pair), held_.end());
-    return std::move(held_);
+  /// Each pair once, in any order.
+  std::vector<SelectedPair> finish() {
+    if (neighbors_) return neighbors_->finish();
+    if (std::ssize(held_) > top_) keep_top();
+    return std::exchange(held_, {});
   }
+
+  const IsStronger order;
+  const bool is_symmetric;
 
  private:
   void keep_top() {
-    std::nth_element(held_.begin(), held_.begin() + top_ - 1, held_.end(), IsStronger{});
+    std::nth_element(held_.begin(), held_.begin() + top_ - 1, held_.end(), order);
     held_.resize(top_);
-    top_cutoff_ = held_.back();
+    top_cutoff_ = order.standing(held_.back());
   }
 
-  const PairSet<Memory>& pairs_;
   std::int64_t top_;
-  Candidate top_cutoff_ = Cutoffs{}.top;
-  std::vector<Candidate> held_;
+  Standing top_cutoff_;
+  std::vector<SelectedPair> held_;
   std::optional<NeighborHeaps> neighbors_;
 };
 

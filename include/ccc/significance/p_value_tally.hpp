@@ -4,7 +4,7 @@
 #include <ccc/counting/block.hpp>
 #include <ccc/runtime/budget.hpp>
 #include <ccc/runtime/tally.hpp>
-#include <ccc/significance/p_value.hpp>
+#include <ccc/significance/p_value_bins.hpp>
 #include <ccc/types/p_value_counts.hpp>
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace ccc::detail {
 template <class T>
 struct ListBins {
   Strided<const T> p_values;
-  PValueRule bin_of;
+  PValueBins bin_of;
   std::int64_t* bins;
   std::int64_t offset;
 
@@ -25,17 +25,17 @@ struct ListBins {
   }
 };
 
-/// A few tests at many permutations are listed, since a bin for each p-value would dwarf them.
-inline bool lists_p_values(const PValueRule& rule, std::int64_t tests) { return 16 * tests < rule.draws; }
+/// A few tests are listed, since a bin for each p-value would dwarf them.
+inline bool lists_p_values(const PValueBins& rule, std::int64_t tests) { return 16 * tests < rule.bins(); }
 
 template <class Exec>
 class PValueTally {
  public:
-  PValueTally(const Exec& exec, const PValueRule& rule, std::int64_t pairs) : exec_(exec), rule_(rule) {
+  PValueTally(const Exec& exec, const PValueBins& rule, std::int64_t pairs) : exec_(exec), rule_(rule) {
     if (!lists_p_values(rule, pairs)) tally_.emplace(exec, rule.bins() + 1, pairs);
   }
 
-  static Footprint footprint(const PValueRule& rule, std::int64_t pairs) {
+  static Footprint footprint(const PValueBins& rule, std::int64_t pairs) {
     constexpr std::size_t level_bytes = 80;  // with room for vectors that grow
     return {lists_p_values(rule, pairs) ? sizeof(std::int64_t) * pairs : tally_bytes(rule.bins() + 1, pairs),
             level_bytes * std::min(rule.bins(), pairs)};
@@ -55,7 +55,7 @@ class PValueTally {
 
   PValueCounts finish() {
     if (tally_) tally_->finish([&](std::int64_t bin, std::int64_t count) { record(bin, count); });
-    require(strays_ == 0, strays_, " of the values are not p-values from ", rule_.draws, " permutations");
+    require(strays_ == 0, strays_, " of the values are not p-values from ", rule_.source());
     return PValueCounts(std::move(levels_));
   }
 
@@ -69,7 +69,7 @@ class PValueTally {
   }
 
   Exec exec_;
-  PValueRule rule_;
+  PValueBins rule_;
   std::optional<Tally<Exec>> tally_;
   std::vector<PValueCounts::Level> levels_;
   std::int64_t strays_ = 0;

@@ -10,7 +10,7 @@ template <class P, class Q>
 struct LookUpQValues {
   Strided<const P> p;
   Strided<Q> q;
-  PValueRule bin_of;
+  PValueBins bin_of;
   const double* table;
   const std::int64_t* listed_bins;  ///< Those of the table's entries, ascending. Null if it has one for every bin.
   std::int64_t entries;
@@ -29,7 +29,7 @@ struct LookUpQValues {
 };
 
 template <class Exec, class P>
-PValueCounts count_levels(const Exec& exec, const Strided<const P>& p, const PValueRule& rule, Progress& progress) {
+PValueCounts count_levels(const Exec& exec, const Strided<const P>& p, const PValueBins& rule, Progress& progress) {
   const Progress::Step step(progress, 0.0, 0.5);
   PValueTally<Exec> tally(exec, rule, p.size());
   const FenceOnExit<Exec> fence(exec);
@@ -39,7 +39,7 @@ PValueCounts count_levels(const Exec& exec, const Strided<const P>& p, const PVa
 }
 
 template <class Exec, class P, class Q>
-void write_q_values(const Exec& exec, const Strided<const P>& p, const Strided<Q>& q, const PValueRule& rule,
+void write_q_values(const Exec& exec, const Strided<const P>& p, const Strided<Q>& q, const PValueBins& rule,
                     const Policy& policy) {
   const bool is_listed = lists_p_values(rule, p.size());
   const std::size_t table_bytes = sizeof(double) * (is_listed ? 2 * p.size() : rule.bins());

@@ -1,103 +1,45 @@
-// From a block's coefficients to their p-values.
+// The one interface of the methods that test coefficients, and the sizes from which each plans its memory.
 #pragma once
 
 #include <ccc/counting/block.hpp>
-#include <ccc/significance/fixed.hpp>
-#include <ccc/significance/sequential.hpp>
+#include <ccc/counting/portable/any_pair.hpp>
+#include <ccc/runtime/budget.hpp>
 
 namespace ccc::detail {
 
-/// Every draw reaches a coefficient of 0, so such a test is decided without a null. So is one that failed a bound.
-struct StartTests {
-  Tests tests;
-  TestState at_zero;
+/// What decides the scratch for one pair.
+struct PairSize {
+  std::int64_t objects;
+  std::int64_t cells;  ///< Of the widest feature.
+  std::int64_t grid_cells;
+  std::int64_t partitions;
+  std::int64_t clusters;
+  std::int64_t groups;  ///< 0 where there are none.
+  bool has_gaps;
+  bool has_sparse;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    for (std::int64_t i = first; i < last; ++i) {
-      if (is_nan(tests.values[i])) {
-        tests.states[i] = no_test;
-      } else {
-        tests.states[i] = tests.values[i] > 0 ? 0 : at_zero;
-      }
-    }
-  }
+  [[nodiscard]] SliceLayout dropping_slice() const { return least_slice(objects, cells, grid_cells, true, has_sparse); }
 };
 
-template <class Exec>
+struct JobSize {
+  std::int64_t pairs;
+  std::int64_t features;
+  std::int64_t cells;  ///< Of all features, or more.
+  PairSize each;
+  std::size_t feature_bytes;
+  bool is_listed;
+};
+
+/// A method is made for one set of pairs, from a plan that it has drawn up for a JobSize out of some Shares.
 class Tester {
-  using Memory = typename Exec::memory_space;
-
  public:
-  Tester(const Exec& exec, const PairSet<Memory>& pairs, const PermutationOptions& options,
-         const DrawMethod<Exec>& method, const Policy& policy, const TestPlan& plan, Progress& progress)
-      : nulls(exec, pairs, method, policy, plan, options.seed, progress),
-        exec_(exec),
-        options_(options),
-        plan_(plan),
-        progress_(progress),
-        fixed_(exec, nulls, plan, options.permutations, progress),
-        first_book_bytes_(nulls.book_bytes()) {}
+  Tester() = default;
+  Tester(const Tester&) = delete;
+  Tester& operator=(const Tester&) = delete;
+  virtual ~Tester() = default;
 
-  /// Gives a block's tests their spellings and their nulls. They last until the next block.
-  NullList start(const Block& block, Tests& tests) {
-    // Earlier pairs' patterns stay while they are few, since the cache knows its nulls by their numbers.
-    if (!keeps_patterns && nulls.book_bytes() > first_book_bytes_ + plan_.book_bytes) {
-      nulls.forget();
-      fixed_.forget();
-    }
-    auto* words = reinterpret_cast<std::int32_t*>(words_(exec_, 4 * block.size * (2 + nulls.spelling_words())));
-    tests = {.size = block.size,
-             .values = block.results.doubles(),
-             .states = words,
-             .spellings = words + 2 * block.size,
-             .null_of = words + block.size};
-    const bool can_close = options_.exceedances <= options_.max_permutations;
-    const std::int64_t at_zero =
-        options_.is_sequential() ? (can_close ? -options_.exceedances : 0) : options_.permutations;
-    launch_runs("ccc::p_values::start", exec_, 0, block.size,
-                StartTests{.tests = tests, .at_zero = static_cast<TestState>(at_zero)});
-    const Progress::Step step(progress_, 0.0, 0.05);
-    nulls.spell(block.cursor, tests);
-    return nulls.list(tests);
-  }
-
-  /// Fills in the block's p-values as they stand after so many draws, and returns its tests.
-  Tests test(const Block& block, std::int64_t draws, Reuse reuse) {
-    const Region region("ccc::p_values::block");
-    Tests tests;
-    NullList list = start(block, tests);
-    const Progress::Step step(progress_, 0.05, 1.0);
-    if (!options_.is_sequential()) fixed_.count(list, tests, reuse);
-    for (std::int64_t done = 0; options_.is_sequential() && done < draws && list.size() > 0;) {
-      const std::int64_t next = std::min(draws, std::max(2 * done, first_round_draws));
-      const Progress::Step round(progress_, done, next - done, draws);
-      advance_tests(exec_, nulls, list, tests, {std::exchange(done, next), next}, options_.exceedances);
-    }
-    launch_runs(
-        "ccc::p_values::divide", exec_, 0, tests.size,
-        WritePValues{
-            .states = tests.states, .rule = PValueRule::after(options_, draws), .p_values = block.results.p_values});
-    return tests;
-  }
-
-  /// Frees what only blocks need.
-  void end_blocks() {
-    exec_.fence();
-    words_ = {};
-    fixed_.forget();
-  }
-
-  Nulls<Exec> nulls;
-  bool keeps_patterns = false;  ///< For tests that outlast their block.
-
- private:
-  Exec exec_;
-  PermutationOptions options_;
-  TestPlan plan_;
-  Progress& progress_;
-  FixedDraws<Exec> fixed_;
-  std::size_t first_book_bytes_;
-  Workspace<Exec> words_;
+  /// From the coefficients of any of those pairs to their p-values.
+  virtual void test(const Block& block) = 0;
 };
 
 }  // namespace ccc::detail

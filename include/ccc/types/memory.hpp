@@ -20,6 +20,8 @@ struct Job {
   bool is_float = false;
   bool with_details = false;
   std::optional<std::int64_t> entries{};  ///< Of both sets together, if they are sparse.
+  bool with_evidence = false;             ///< Or closed-form p-values, without a selection.
+  std::int64_t groups = 0;                ///< Of about one size, for `grouped`.
 };
 
 /// On a CPU `device` is 0.
@@ -34,7 +36,7 @@ struct MemoryNeed {
   MemoryBytes partitioning;  ///< Freed before the rest is allocated.
   MemoryBytes blocks;
   MemoryBytes counting;
-  MemoryBytes nulls;
+  MemoryBytes nulls;      ///< Their draws, or their moments for the closed form.
   MemoryBytes selection;  ///< Without pairs whose number depends on the data: those past `min`, `fdr` or a bound.
   MemoryBytes peak;       ///< Under the policy's budget.
   MemoryBytes least;      ///< The smallest budget under which the job runs.

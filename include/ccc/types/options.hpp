@@ -98,7 +98,7 @@ enum class Correlation { pearson, spearman };
 /// In place of a number of permutations: draw for each pair until its p-value is settled.
 inline constexpr std::int64_t auto_permutations = std::numeric_limits<std::int64_t>::min();
 
-/// How p-values are drawn.
+/// How p-values are found. Without permutations they come from the closed form.
 struct PermutationOptions {
   std::int64_t permutations = 0;
   std::uint64_t seed = 0;
@@ -107,6 +107,7 @@ struct PermutationOptions {
   /// and drawing ends here at the latest.
   std::int64_t max_permutations = 1'000'000;
 
+  [[nodiscard]] bool is_drawn() const { return permutations != 0; }
   [[nodiscard]] bool is_sequential() const { return permutations == auto_permutations; }
   /// The most that any pair gets.
   [[nodiscard]] std::int64_t most_draws() const { return is_sequential() ? max_permutations : permutations; }
@@ -128,7 +129,7 @@ inline void check_permutations(std::int64_t permutations) {
 }
 
 inline void check_permutations(const PermutationOptions& options) {
-  check_permutations(options.most_draws());
+  if (options.is_drawn()) check_permutations(options.most_draws());
   if (!options.is_sequential()) return;
   require(options.exceedances >= 1 && options.exceedances <= max_exceedances,
           "the number of exceedances must be from 1 to ", max_exceedances, ", not ", options.exceedances);

@@ -1,4 +1,4 @@
-// Permutation p-values take few distinct values, so counts replace Benjamini-Hochberg's sort.
+// P-values take few distinct values, so counts replace Benjamini-Hochberg's sort.
 #pragma once
 
 #include <ccc/types/checks.hpp>
@@ -69,6 +69,13 @@ class PValueCounts {
   [[nodiscard]] std::optional<double> threshold(double fdr) const {
     const auto passing = std::upper_bound(q_values_.begin(), q_values_.end(), fdr) - q_values_.begin();
     return passing == 0 ? std::nullopt : std::optional(levels_[passing - 1].p_value);
+  }
+
+  /// How many tests have a q-value of at most `fdr`.
+  [[nodiscard]] std::int64_t passing(double fdr) const {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < levels_.size() && q_values_[i] <= fdr; ++i) count += levels_[i].count;
+    return count;
   }
 
  private:

@@ -23,6 +23,14 @@ struct PairDetails {
   bool operator==(const PairDetails&) const = default;
 };
 
+/// What a drawn p-value rests on. Both are 0 for any other.
+struct Draws {
+  std::int32_t draws = 0;
+  std::int32_t exceedances = 0;  ///< The draws that reached the coefficient.
+
+  bool operator==(const Draws&) const = default;
+};
+
 struct TestResult {
   double coefficient = 0;
   double p_value = 1;
@@ -34,6 +42,7 @@ struct ResultBlock {
   std::span<const double> coefficients;
   std::span<const double> p_values;      ///< Empty unless asked for.
   std::span<const PairDetails> details;  ///< Likewise.
+  std::span<const Draws> draws;          ///< Beside sequential p-values.
 };
 
 }  // namespace ccc

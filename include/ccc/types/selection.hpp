@@ -2,23 +2,32 @@
 #pragma once
 
 #include <ccc/types/options.hpp>
-#include <ccc/types/p_value_counts.hpp>
 #include <ccc/types/results.hpp>
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
 namespace ccc {
 
-/// The criteria apply in this order. Ties go to the lower pair index, and NaN is never selected.
+/// What makes a pair strong.
+enum class Sort {
+  evidence,  ///< And then the coefficient. Grouped features have no evidence, and go by the coefficient.
+  coefficient,
+};
+
+/// The bounds apply first, then `neighbors`, `top` and `fdr`. A pair that is left out stays a test, with p = 1. Ties go
+/// to the lower pair index, and NaN is never selected.
 struct Selection {
   std::optional<double> min{};  ///< Coefficients at or above this.
-  std::optional<double> fdr{};  ///< Q-values at or below this. Needs `p_values`.
+  std::optional<double> fdr{};  ///< Q-values at or below this.
   /// Pairs among this many strongest of either feature; of x alone where one set meets another.
   std::optional<std::int64_t> neighbors{};
   std::optional<std::int64_t> top{};  ///< This many strongest.
+  /// To draw the p-values. For an FDR level on grouped features, which have no closed form, they are sequential by
+  /// default.
   std::optional<PermutationOptions> p_values{};
-  /// Bounds apply first, and include their ends. A pair that fails one stays a test, with p = 1.
+  /// Bounds include their ends.
   std::optional<double> max{};
   /// On the absolute value, which an undefined correlation fails. Pearson's needs `Options::keeps_values`.
   std::optional<double> min_pearson{};
@@ -27,6 +36,7 @@ struct Selection {
   std::optional<double> max_spearman{};
   /// Leaves out the pairs (i, i), for a set against itself. They are no tests either.
   bool skips_self = false;
+  Sort sort = Sort::evidence;
 
   bool operator==(const Selection&) const = default;
 };
@@ -36,14 +46,16 @@ struct SelectedPair {
   std::int64_t x = 0;
   std::int64_t y = 0;
   double coefficient = 0;
-  double p_value = 0;  ///< NaN unless asked for.
-  double q_value = 0;  ///< Among all tested pairs, selected or not.
+  double p_value = 0;  ///< NaN for grouped features, unless it is drawn.
+  double q_value = 0;  ///< Among all tests.
   PairDetails details{};
+  Draws draws{};
+  double evidence = 0;  ///< -log10 of the closed-form p-value, or NaN for grouped features.
 };
 
 struct Selected {
-  std::vector<SelectedPair> pairs;  ///< Strongest first, each once.
-  PValueCounts tested;
+  std::vector<SelectedPair> pairs{};  ///< Strongest first, each once.
+  std::int64_t tests = 0;             ///< The pairs that have a coefficient, selected or not.
 };
 
 /// What a part was asked for, by which `merge` knows whether its parts belong together.
@@ -51,13 +63,16 @@ struct PartScope {
   std::int64_t first = 0;  ///< The part searched the pairs [first, last) of the whole set.
   std::int64_t last = 0;
   Selection selection{};
-  double largest_p_value = 1;  ///< That passed the FDR level.
+  /// It left out the pairs that cannot pass an FDR level among these pairs, if any,
+  std::int64_t whole_first = 0;
+  std::int64_t whole_last = 0;
+  std::int64_t counted_tests = -1;  ///< or among so many counted tests.
 };
 
 struct SelectedPart {
-  std::vector<SelectedPair> pairs;  ///< By ascending index, and still without q-values.
-  PValueCounts tested;
-  PartScope scope;
+  std::vector<SelectedPair> pairs{};  ///< Candidates for `merge`, which completes them.
+  std::int64_t tests = 0;
+  PartScope scope{};
 };
 
 namespace detail {
@@ -76,7 +91,6 @@ CCC_RARE inline void check_selection(const Selection& selection) {
   if (!selection.fdr) return;
   require(*selection.fdr > 0 && *selection.fdr <= 1, "the FDR level must be above 0 and at most 1, not ",
           *selection.fdr);
-  require(selection.p_values.has_value(), "an FDR level needs permutations");
 }
 
 }  // namespace detail

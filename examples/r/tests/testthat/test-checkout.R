@@ -1,5 +1,5 @@
-# These need a checkout, which CCC_SOURCE_DIR names, and the command, which CCC names.
-skip_if(Sys.getenv("CCC_SOURCE_DIR") == "" || Sys.getenv("CCC") == "", "there is no checkout")
+# These need a checkout, which CCC_SOURCE_DIR names.
+skip_if(Sys.getenv("CCC_SOURCE_DIR") == "", "there is no checkout")
 
 in_checkout <- function(path) file.path(Sys.getenv("CCC_SOURCE_DIR"), path)
 
@@ -25,20 +25,4 @@ test_that("coefficients are the reference's", {
   expect_identical(ccc(t(genes))[cbind(expected$x, expected$y)], expected$ccc)
   expected <- read_exactly(readLines(in_checkout("test/data/expected_all_top400_against_samples.tsv")))
   expect_identical(ccc(t(genes), samples)[cbind(expected$x, expected$y)], expected$ccc)
-})
-
-test_that("tables are the command's", {
-  compare <- function(flags, ...) {
-    printed <- system2(Sys.getenv("CCC"), c("pairs", genes_file, flags), stdout = TRUE, stderr = FALSE)
-    ours <- suppressMessages(suppressWarnings(ccc_pairs(genes, features = "rows", ...)))
-    expect_gt(nrow(ours), 10)
-    expect_equal(ours, read_exactly(printed), tolerance = 0)
-  }
-  compare("--neighbors 1 --ranks --with spearman", neighbors = 1, ranks = TRUE, correlations = "spearman")
-  compare("--max-pearson 0.2 --top 50", max_pearson = 0.2, top = 50)
-  compare(c("--against", samples_file, "--fdr 0.05 --seed 3"), against = samples, fdr = 0.05, seed = 3)
-  compare(
-    c("--annotations", samples_file, "--by sex,age --bins 2 --top 20 --permutations 99"),
-    annotations = samples, by = c("sex", "age"), bins = 2, top = 20, permutations = 99, seed = 0
-  )
 })

@@ -28,8 +28,13 @@ struct GeneralPairs {
     const PairItem pair = batch[item];
     if (pair.slot == unwanted) return;
     const Slice slice{.words = workspace + worker.id * layout.words(), .layout = layout};
-    const PairResult result = any_pair<ScratchPolicy>(worker, batch.x[pair.x], batch.y[pair.y], batch.x.objects, slice,
-                                                      local, batch.out.details != nullptr);
+    const bool may_be_trivial =
+        batch.out.skips_trivial && (batch.x.infos[pair.x].is_categorical || batch.y.infos[pair.y].is_categorical);
+    PairResult result = any_pair<ScratchPolicy>(worker, batch.x[pair.x], batch.y[pair.y], batch.x.objects, slice, local,
+                                                batch.out.details != nullptr || may_be_trivial);
+    const std::int32_t objects = result.details.objects;
+    if (may_be_trivial && (is_trivial(result.details.k_x, objects) || is_trivial(result.details.k_y, objects)))
+      result = {.value = not_a_number, .details = {.objects = objects}};
     worker.once([&] { batch.out.store(pair.slot, result.value, result.details); });
   }
 };

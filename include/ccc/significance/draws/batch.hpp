@@ -8,7 +8,7 @@
 #include <ccc/features/outline.hpp>
 #include <ccc/features/ties.hpp>
 #include <ccc/runtime/sort.hpp>
-#include <ccc/significance/patterns.hpp>
+#include <ccc/significance/draws/patterns.hpp>
 
 namespace ccc::detail {
 

@@ -3,7 +3,7 @@
 
 #include <ccc/runtime/progress.hpp>
 #include <ccc/significance/draws/batch.hpp>
-#include <ccc/significance/plan.hpp>
+#include <ccc/significance/draws/plan.hpp>
 
 namespace ccc::detail {
 

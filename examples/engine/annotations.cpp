@@ -1,0 +1,65 @@
+#include "annotations.hpp"
+
+#include "names.hpp"
+#include "words.hpp"
+
+#include <set>
+
+namespace engine {
+namespace {
+
+/// What a column holds where it has this value.
+double code_of(const Covariate& column, const std::string& value) {
+  const Names& labels = column.categories;
+  if (!labels.empty()) return static_cast<double>(std::find(labels.begin(), labels.end(), value) - labels.begin());
+  if (lower_case(value) == "true" || lower_case(value) == "false") return lower_case(value) == "true" ? 1 : 0;
+  const auto [number, rest] = Words({value}, "").leading_number();
+  return rest.empty() ? number : std::nan("");
+}
+
+}  // namespace
+
+Places find_columns(const Table& table, const Names& words, const std::string& option, const Front& front) {
+  const NameIndex index(table);
+  Places columns;
+  for (const std::string& word : words) {
+    for (const std::string& name : index.find(word) != nullptr ? Names{word} : split_commas(word)) {
+      const Places* found = index.find(name);
+      if (found == nullptr)
+        refuse(front.spell(option, ""), " names ", shown(name), ", but ", table.title, " has ",
+               shown(table.feature_names(), 25), ".", index.suggest(name));
+      if (std::count(columns.begin(), columns.end(), found->front()) == 0) columns.push_back(found->front());
+    }
+  }
+  return columns;
+}
+
+Covariate matched_column(const Table& source, std::int64_t feature, const Matches& matches, std::int64_t objects) {
+  Covariate column{.name = source.feature(feature), .values = std::vector<double>(objects, std::nan(""))};
+  if (source.categories.contains(feature)) column.categories = source.categories.at(feature);
+  const std::vector<double> values = source.values.column(feature);
+  for (std::int64_t i = 0; i < matches.size(); ++i) {
+    double& own = column.values[matches.in_first[i]];
+    const double value = values[matches.in_second[i]];
+    if (!std::isnan(own) && !std::isnan(value) && own != value)
+      refuse(source.title, " has several values of ", shown(column.name), " for one object, such as that of ",
+             shown(source.object(matches.in_second[i])));
+    own = std::isnan(value) ? own : value;
+  }
+  return column;
+}
+
+void keep_where(Places& kept, const Covariate& column, const Names& values, const Front& front) {
+  std::set<double> wanted;
+  for (const std::string& value : values) {
+    const double code = code_of(column, value);
+    if (std::count(column.values.begin(), column.values.end(), code) == 0)
+      refuse(front.spell("where", ""), ": no object has ", shown(value), " for ", shown(column.name),
+             column.categories.empty() ? "" : ", whose values are " + shown(column.categories, 12), ".");
+    wanted.insert(code);
+  }
+  std::erase_if(kept,
+                [&](std::int64_t i) { return std::isnan(column.values[i]) || !wanted.contains(column.values[i]); });
+}
+
+}  // namespace engine

@@ -1,0 +1,58 @@
+// What a job is asked, once its words have been read.
+#pragma once
+
+#include "front.hpp"
+#include "table.hpp"
+
+namespace engine {
+
+/// Each option that was given, by its name. A flag has the word `true` or `false`.
+using Given = std::map<std::string, Names>;
+
+struct Settings {
+  Given given;
+  /// For the drop-in `ccc`: objects pair up by position, and a trivial categorical gets the reference's answer.
+  bool is_like_reference = false;
+
+  ccc::ClusterCounts k{};
+  ccc::Missing missing{};
+  std::optional<std::size_t> memory{};
+  std::string label{};
+
+  Names objects{};
+  std::map<std::string, Names> where{};
+  Names only_features{};
+  Names against_features{};
+  Names against_annotations{};
+  std::optional<std::int64_t> most_variable{};
+  std::int64_t min_objects = 0;
+  double min_nonzero = 0;
+  bool is_min_nonzero_a_share = false;
+
+  Names by{};
+  bool by_total = false;
+  int bins = 0;
+  ccc::Combine combine{};
+
+  bool skips_self = false;
+  bool namesakes = false;
+  ccc::Selection selection{};  ///< Without its p-values.
+  ccc::PermutationOptions permutations{};
+  bool with_p = false;
+  bool with_pearson = false;
+  bool with_spearman = false;
+  bool with_ranks = false;
+
+  [[nodiscard]] bool selects() const { return selection != ccc::Selection{.sort = selection.sort}; }
+  [[nodiscard]] bool has_p_values() const { return permutations.is_drawn() || selection.fdr || with_p; }
+  [[nodiscard]] bool needs_values() const {
+    return with_pearson || selection.min_pearson || selection.max_pearson || by_total;
+  }
+  /// Whether features are looked up, so that a front end should hand their aliases over.
+  [[nodiscard]] bool uses_aliases() const {
+    return !label.empty() || !only_features.empty() || !against_features.empty() || namesakes ||
+           given.contains("pairs");
+  }
+};
+
+}  // namespace engine

@@ -1,0 +1,203 @@
+// The closed form as a method: from a block's coefficients to their evidence.
+#pragma once
+
+#include <ccc/counting/pair_set.hpp>
+#include <ccc/runtime/launch_workers.hpp>
+#include <ccc/runtime/progress.hpp>
+#include <ccc/significance/closed_form/profiles.hpp>
+
+namespace ccc::detail {
+
+/// Pairs of the same two patterns often have the same coefficient too, so a CPU thread remembers recent results.
+struct Memo {
+  std::uint64_t key = 0;
+  float evidence = 0;  ///< Which is rounded to fewer bits than a float has.
+  bool is_exact = false;
+};
+
+struct FindEvidence {
+  PairProfiles profiles;
+  PairCursor cursor;
+  Results in;
+  const double* wanted;  ///< By pair, if less evidence than this is of no interest.
+  double* evidence;
+
+  /// Without scratch, a pair that needs it is left NaN.
+  KOKKOS_FUNCTION void operator()(std::int64_t i, double* scratch = nullptr, Memo* memo = nullptr,
+                                  std::int64_t slots = 0) const {
+    const double coefficient = in.doubles()[i];
+    const double least = wanted == nullptr ? 0 : wanted[i];
+    evidence[i] = is_nan(coefficient) ? not_a_number : 0;
+    if (!(coefficient > 0)) return;
+    const PairIndex pair = cursor.pair(i);
+    const auto x = static_cast<std::int32_t>(pair.x);
+    const auto y = static_cast<std::int32_t>(pair.y);
+    std::int32_t common = profiles.x.table.objects;
+    if (profiles.has_gaps)
+      common = in.details != nullptr ? in.details[i].objects
+                                     : common_objects(profiles.x.table[x], profiles.y.table[y], common);
+    const Profile* of_x = profiles.stored(profiles.x, x, common);
+    const Profile* of_y = profiles.stored(profiles.y, y, common);
+    evidence[i] = not_a_number;
+    if (scratch == nullptr && (of_x == nullptr || of_y == nullptr)) return;
+    const Profile own_x = of_x == nullptr ? profiles.dropped(x, y, 0, scratch) : Profile{};
+    const Profile own_y = of_y == nullptr ? profiles.dropped(x, y, 1, scratch) : Profile{};
+    if (of_x == nullptr) of_x = &own_x;
+    if (of_y == nullptr) of_y = &own_y;
+
+    const std::uint64_t key = mix(of_x->signature + of_y->signature + mix(bits_of(coefficient)));
+    Memo* slot = slots == 0 ? nullptr : memo + key % slots;
+    if (slot != nullptr && slot->key == key && (slot->is_exact || slot->evidence < least)) {
+      evidence[i] = slot->evidence;
+      return;
+    }
+    evidence[i] = pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least);
+    if (slot != nullptr && static_cast<float>(evidence[i]) == evidence[i])
+      *slot = {.key = key, .evidence = static_cast<float>(evidence[i]), .is_exact = evidence[i] >= least};
+  }
+};
+
+/// On a GPU, scratch would leave room for few threads. So all first try without, and then some take what is left.
+struct FindEvidenceOnDevice {
+  FindEvidence find;
+  IndexRange range;
+  std::int64_t threads;
+  double* scratch;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    double* own = scratch == nullptr ? nullptr : scratch + thread * find.profiles.layout.doubles();
+    for (std::int64_t i = range.first + thread; i < range.last; i += threads) {
+      if (own == nullptr || is_nan(find.evidence[i])) find(i, own);
+    }
+  }
+};
+
+struct EvidenceToPValues {
+  double* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    for (std::int64_t i = first; i < last; ++i) values[i] = p_value_of(values[i]);
+  }
+};
+
+struct ClosedFormPlan {
+  EvidenceScratch scratch{};
+  std::int64_t partitions = 1;
+  std::int64_t threads = 1;
+  std::int64_t memo_slots = 0;  ///< Of each thread.
+  bool stores_untied = false;
+};
+
+template <class Exec>
+CCC_RARE ClosedFormPlan plan_closed_form(const Exec& exec, const JobSize& job, Shares<Exec>& share) {
+  const PairSize& size = job.each;
+  ClosedFormPlan plan{.partitions = std::max<std::int64_t>(size.partitions, 1)};
+  if (size.has_gaps) plan.scratch = {.partitions = plan.partitions, .dropping = size.dropping_slice()};
+  const std::size_t profile_bytes = sizeof(Profile) + plan.partitions * sizeof(Moments);
+  share(1, Footprint{profile_bytes, 0} * job.features, 1);
+  const std::size_t scratch_bytes = sizeof(double) * plan.scratch.doubles();
+  const std::int64_t most_threads =
+      on_host<Exec> ? exec.concurrency() : tuning<Exec>.workspace_bytes / 2 / scratch_bytes;
+  plan.threads = share(16, {scratch_bytes, 0}, std::min(most_threads, job.pairs));
+  if constexpr (on_host<Exec>)
+    plan.memo_slots = share(32, Footprint{sizeof(Memo), 0} * plan.threads, std::min(memo_slots, job.pairs / 2), 0);
+  const Footprint untied = Footprint{profile_bytes + 4 * (size.grid_cells + 1), 0} * (size.objects + 1);
+  if (size.has_gaps && size.partitions > 0 && job.pairs >= pairs_per_untied_profile * size.objects)
+    plan.stores_untied = share(16, untied, 1, 0) == 1;
+  return plan;
+}
+
+template <class Exec>
+class ClosedForm final : public Tester {
+  using Memory = typename Exec::memory_space;
+
+ public:
+  /// With `keeps_evidence`, `test` leaves the evidence in the place of the p-values.
+  CCC_RARE ClosedForm(const Exec& exec, const PairSet<Memory>& pairs, const ClosedFormPlan& plan, bool keeps_evidence,
+                      Progress& progress)
+      : exec_(exec),
+        plan_(plan),
+        progress_(progress),
+        keeps_evidence_(keeps_evidence),
+        scratch_("ccc::evidence::scratch", plan.threads * plan.scratch.doubles()),
+        memo_("ccc::evidence::memo", plan.threads * plan.memo_slots) {
+    const Grid grid = pairs.grid()->view();
+    const std::int64_t features = pairs.x->size() + (pairs.x == pairs.y ? 0 : pairs.y->size());
+    const std::int64_t untied = plan.stores_untied ? pairs.x->objects + 1 : 0;
+    stored_ = {"ccc::evidence::profiles", features + untied};
+    moments_ = {"ccc::evidence::moments", stored_.size() * plan.partitions};
+    untied_starts_ = {"ccc::evidence::starts", untied * (grid.cells + 1)};
+    const auto profile = [&](const FeatureSet<Memory>& set, std::int64_t first) {
+      const ProfiledSet own{.table = set.table(), .profiles = stored_.data() + first};
+      launch("ccc::evidence::profiles", exec, set.size(),
+             WriteProfiles{.set = own,
+                           .moments = moments_.data() + first * plan.partitions,
+                           .partitions = static_cast<std::int32_t>(plan.partitions)});
+      return own;
+    };
+    profiles_.untied = untied == 0 ? nullptr : stored_.data() + features;
+    profiles_.grid = grid;
+    profiles_.layout = plan.scratch;
+    profiles_.has_gaps = pairs.has_gaps();
+    profiles_.x = profile(*pairs.x, 0);
+    profiles_.y = pairs.x == pairs.y ? profiles_.x : profile(*pairs.y, pairs.x->size());
+    launch("ccc::evidence::untied_profiles", exec, untied,
+           WriteUntiedProfiles{.grid = grid,
+                               .profiles = stored_.data() + features,
+                               .moments = moments_.data() + features * plan.partitions,
+                               .starts = untied_starts_.data()});
+    if constexpr (on_host<Exec>) std::fill_n(memo_.data(), memo_.size(), Memo{});
+  }
+
+  ~ClosedForm() override { exec_.fence(); }
+
+  [[nodiscard]] const PairProfiles& profiles() const { return profiles_; }
+
+  /// Evidence under what is `wanted` of a pair may come as an upper bound that is under it too.
+  void find(const Block& block, double* evidence, const double* wanted = nullptr) {
+    const FindEvidence kernel{
+        .profiles = profiles_, .cursor = block.cursor, .in = block.results, .wanted = wanted, .evidence = evidence};
+    const double nanoseconds =
+        evidence_nanoseconds + (profiles_.has_gaps ? dropping_nanoseconds * profiles_.x.table.objects : 0);
+    progress_.paced(exec_, block.size, nanoseconds, [&](std::int64_t first, std::int64_t last) {
+      run(kernel, {first, last});
+    });
+  }
+
+  void test(const Block& block) override {
+    find(block, block.results.p_values);
+    if (!keeps_evidence_)
+      launch_runs("ccc::evidence::p_values", exec_, 0, block.size, EvidenceToPValues{block.results.p_values});
+  }
+
+ private:
+  void run(const FindEvidence& kernel, IndexRange range) const {
+    if constexpr (on_host<Exec>) {
+      share_on_host("ccc::evidence::find", exec_, plan_.threads, range.first, range.last, 64,
+                    [&](std::int64_t thread, std::int64_t first, std::int64_t last) {
+                      for (std::int64_t i = first; i < last; ++i)
+                        kernel(i, scratch_.data() + thread * plan_.scratch.doubles(),
+                               memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
+                    });
+    } else {
+      launch("ccc::evidence::find", exec_, range.size(),
+             FindEvidenceOnDevice{.find = kernel, .range = range, .threads = range.size(), .scratch = nullptr});
+      const std::int64_t threads = std::min(plan_.threads, range.size());
+      launch("ccc::evidence::find_in_scratch", exec_, threads,
+             FindEvidenceOnDevice{.find = kernel, .range = range, .threads = threads, .scratch = scratch_.data()});
+    }
+  }
+
+  Exec exec_;
+  ClosedFormPlan plan_;
+  Progress& progress_;
+  bool keeps_evidence_;
+  Buffer<double, Memory> scratch_;
+  Buffer<Memo, Memory> memo_;
+  Buffer<Profile, Memory> stored_;
+  Buffer<Moments, Memory> moments_;
+  Buffer<std::int32_t, Memory> untied_starts_;
+  PairProfiles profiles_;
+};
+
+}  // namespace ccc::detail
