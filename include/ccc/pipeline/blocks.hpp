@@ -39,7 +39,9 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
   const FenceOnExit<Exec> fence(call.exec);
 
   for (std::int64_t done = 0; done < pairs.size();) {
-    const IndexRange range = next_block(pairs, pairs.first + done, plan.block_pairs, request.with_details);
+    // A GPU loses more by small blocks than by their triangles.
+    const IndexRange range =
+        next_block(pairs, pairs.first + done, plan.block_pairs, request.with_details && on_host<Exec>);
     const Progress::Step whole(call.progress, done, range.size(), pairs.size());
     const Block block{.first = done,
                       .size = range.size(),

@@ -12,15 +12,15 @@ void fill_q_values(const Host& host, std::vector<SelectedPair>& pairs, std::int6
   const auto fill = [&](const auto& place_of) {
     double least = 1;
     for (std::int64_t rank = std::ssize(pairs); rank > 0; --rank) {
-      SelectedPair& pair = pairs[place_of[rank - 1]];
+      SelectedPair& pair = pairs[place_of(rank - 1)];
       pair.q_value = least = std::min(least, pair.p_value * (static_cast<double>(tests) / static_cast<double>(rank)));
     }
   };
   if (std::is_sorted(pairs.begin(), pairs.end(), [](const auto& a, const auto& b) { return a.p_value < b.p_value; }))
-    return fill(std::views::iota(std::int64_t{0}));
+    return fill([](std::int64_t rank) { return rank; });
   PairOrdering<Host> ordering(host, pairs);
   ordering.sort_by([](const SelectedPair& pair) { return bits_of(pair.p_value); });
-  fill(ordering);
+  fill([&](std::int64_t rank) { return ordering[rank]; });
 }
 
 /// A p-value that no pair which passes the level exceeds, judging by the p-values of a random sample of the tests. It
