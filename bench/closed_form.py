@@ -48,7 +48,7 @@ def ladder(x: NDArray[Any], y: NDArray[Any], draws: int) -> pd.DataFrame:
     places = (places - places.mean()) / places.std()
     pulls = np.exp(RANDOM.uniform(-3, 1, (4000, 1)))
     ys = np.sort(y)[(pulls * places + RANDOM.normal(size=(len(pulls), len(y)))).argsort().argsort()]
-    closed = ccc_kokkos.pairs(ys, x, correlations="p")["p"].to_numpy()
+    closed = ccc_kokkos.pairs(ys, x, correlations="p", by_total=False)["p"].to_numpy()
     depths = np.arange(2, np.log10(draws / LEAST_EXCEEDANCES), 0.5)
     chosen = np.unique([np.abs(np.log10(closed + 1e-300) + depth).argmin() for depth in depths])
     drawn = ccc_kokkos.pairs(ys[chosen], x, permutations=draws)["p"].to_numpy()

@@ -34,7 +34,7 @@ def discoveries(kind: str, seed: int, **selection: Any) -> tuple[int, int]:
         shuffled = np.flatnonzero(random.random(values.shape[1]) < random.uniform(0.5, 0.9))
         values[first + 1] = values[first]
         values[first + 1, shuffled] = random.permutation(values[first, shuffled])
-    found = ccc_kokkos.pairs(sparse.csr_array(values) if kind == "sparse" else values, **selection)
+    found = ccc_kokkos.pairs(sparse.csr_array(values) if kind == "sparse" else values, by_total=False, **selection)
     is_planted = (found["x"] % 2 == 0) & (found["y"] == found["x"] + 1) & (found["y"] < 2 * PLANTED)
     return len(found), int((~is_planted).sum())
 

@@ -37,7 +37,14 @@ FDR = {"fdr": 0.05}
 
 
 def top(data: Any, count: int | None = 1000, **options: Any) -> Work:
-    return partial(ccc_kokkos.pairs, data, top=count, **options)
+    return partial(ccc_kokkos.pairs, data, top=count, **{"by_total": False} | options)
+
+
+def adjusted(made: tuple[Any, Any], count: int | None = None, **options: Any) -> Work:
+    data, covariates = made
+    return top(
+        data, count, by=None if covariates is None else pd.DataFrame(covariates), by_total=None, **FDR, **options
+    )
 
 
 def plain_top(data: Any) -> Work:
@@ -71,7 +78,7 @@ def with_empty_sample() -> list[Work]:
 def by_groups() -> list[Work]:
     values, labels = tissue(4000, 755), np.arange(755) % 5
     parts = [top(np.ascontiguousarray(values[:, labels == group])) for group in range(5)]
-    return [top(values, by=labels), lambda: [part() for part in parts]]
+    return [top(values, by=labels, combine="mean"), lambda: [part() for part in parts]]
 
 
 def read(table: Path) -> Any:
@@ -101,6 +108,14 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
         "most_variable, 500,000 cells / 50,000",
         lambda: [top(scattered(count), most_variable=100) for count in (500_000, 50_000)],
     )
+    yield (
+        "adjusted, cells(4000, 10_000) / corrcoef",
+        lambda: [adjusted((cells(4000, 10_000), None)), corrcoef(cells(4000, 10_000))],
+    )
+    yield (
+        "adjusted, study(4000, 755) / by coefficient",
+        lambda: [adjusted(made := workloads.study(4000, 755)), plain_top(made[0])],
+    )
     yield "B = 2000 / B = 500", lambda: [top(tissue(1000, 755), permutations=count) for count in (2000, 500)]
     for table in tables:
         data, plain = cache(partial(read, table)), partial(top, count=100)
@@ -122,6 +137,12 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "cells()", lambda: [top(cells())]
     yield "cells(20_000, 100_000)", lambda: [top(cells(20_000, 100_000))]
     yield "a million cells", lambda: [top(sparse.hstack([cells(20_000, 100_000)] * 10, format="csr"))]
+    yield "adjusted, study(56_200, 755)", lambda: [adjusted(workloads.study(56_200, 755), 100_000)]
+    yield "adjusted, cells()", lambda: [adjusted((cells(), None))]
+    yield (
+        "adjusted, donors(20_000, 100_000)",
+        lambda: [adjusted(workloads.donors(20_000, 100_000, count=100), neighbors=20)],
+    )
     level = partial(counts, depth=0)
     for name, data in {"proteins()": proteins, "cells()": cells, "tissue()": tissue, "counts(depth=0)": level}.items():
         yield f"FDR, {name}", partial(lambda data: [top(data(), None, **FDR)], data)

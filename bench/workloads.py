@@ -68,6 +68,50 @@ def cells(features: int = 20_000, objects: int = 10_000, seed: int = 1, signal: 
     return sparse.vstack([sparse.csr_array(c.astype(np.float32)) for c in blocks], format="csr")
 
 
+def log_normalised(x: Any) -> Any:
+    """Of `cells`: log1p of the counts per 10,000 in each cell."""
+    x = x.copy()
+    x.data = np.log1p(x.data * (1e4 / np.asarray(x.sum(axis=0)).ravel()[x.indices])).astype(np.float32)
+    return x
+
+
+def study(
+    features: int = 2_000, objects: int = 500, seed: int = 1, signal: float = 0.5, level: float = 100.0
+) -> tuple[NDArray[Any], dict[str, NDArray[Any]]]:
+    """Bulk counts around `level`, and the covariates that they follow. Batch 3 is also noisier than the others."""
+    rng = np.random.default_rng(seed)
+    batch, smooth = rng.integers(4, size=objects), rng.standard_normal((3, objects))
+    design = np.vstack([np.eye(4)[batch].T, smooth])
+    effects = 0.3 * rng.standard_normal((features, 7)) * (rng.random((features, 7)) < 0.5) @ design
+    change = np.vstack([change for _, change in _blocks(rng, features, objects, signal)])
+    noise = rng.normal(0, np.where(batch == 3, 0.8, 0.35), change.shape)
+    mean = (
+        level * rng.lognormal(0, 1, (features, 1)) * rng.lognormal(0, 0.4, objects) * np.exp(effects + change + noise)
+    )
+    return rng.poisson(mean).astype(np.float64), {
+        "batch": batch,
+        "age": 50 + 12 * smooth[0],
+        "u": smooth[1],
+        "v": smooth[2],
+    }
+
+
+def donors(
+    features: int = 2_000, objects: int = 8_000, seed: int = 1, signal: float = 0.5, count: int = 20
+) -> tuple[Any, NDArray[Any]]:
+    """Single-cell counts as CSR, and each cell's donor. Donors differ in depth, and in the mean of every gene."""
+    rng = np.random.default_rng(seed)
+    donor = rng.integers(count, size=objects)
+    depths = rng.lognormal(0, 0.45, objects) * rng.lognormal(0, 0.3, count)[donor]
+    blocks = []
+    for rows, change in _blocks(rng, features, objects, signal):
+        mean = 10 ** rng.normal(-1.3, 0.9, (rows, 1)) * rng.lognormal(0, 0.5, (rows, count))[:, donor] * depths
+        blocks.append(
+            sparse.csr_array(rng.poisson(mean * np.exp(change) * rng.gamma(2, 0.5, change.shape)).astype(np.float32))
+        )
+    return sparse.vstack(blocks, format="csr"), donor
+
+
 def proteins(features: int = 8_000, objects: int = 300, seed: int = 1, signal: float = 0.5) -> NDArray[Any]:
     """Log intensities with about 20% missing, mostly among the faint values."""
     rng = np.random.default_rng(seed)

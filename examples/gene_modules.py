@@ -28,8 +28,8 @@ def read_10x(folder: Path) -> anndata.AnnData:
 
 
 def find_modules(cells: anndata.AnnData) -> list[list[str]]:
-    # Within bins of depth, which would otherwise link every gene with every other.
-    ccc_kokkos.neighbors(cells, 10, fdr=0.01, min_nonzero="5%", by_total=True, bins=5)
+    # Adjusted for depth, which would otherwise link every gene with every other.
+    ccc_kokkos.neighbors(cells, 10, fdr=0.01, by_total=True)
     network = networkx.from_scipy_sparse_array(cells.varp["ccc_connectivities"])
     communities = networkx.community.louvain_communities(network, seed=0)
     return sorted((list(cells.var_names[sorted(genes)]) for genes in communities if len(genes) >= 5), key=len)[::-1]
@@ -37,11 +37,11 @@ def find_modules(cells: anndata.AnnData) -> list[list[str]]:
 
 def draw(cells: anndata.AnnData, modules: list[list[str]], path: Path) -> None:
     genes = [gene for module in modules for gene in module]
-    coefficients = ccc_kokkos.matrix(cells[:, genes].copy(), by_total=True, bins=5)
+    coefficients = ccc_kokkos.matrix(cells, only_features=genes, by_total=True).loc[genes, genes]
     figure = Figure(figsize=(5, 4), layout="constrained")
     ax = figure.subplots()
-    image = ax.imshow(coefficients, cmap="Blues", vmin=0, vmax=coefficients[coefficients < 1].max().max())
-    figure.colorbar(image, label="CCC within bins of depth")
+    image = ax.imshow(coefficients, cmap="Blues", vmin=0, vmax=coefficients[coefficients < 0.9].max().max())
+    figure.colorbar(image, label="CCC, adjusted for depth")
     ax.set(title=f"{len(modules)} modules of {len(genes)} genes", xticks=[], yticks=[], xlabel="Genes, by module")
     figure.savefig(path, dpi=110)
 

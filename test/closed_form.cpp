@@ -152,12 +152,14 @@ TEST_CASE("evidence never falls as the coefficient rises, and stays finite") {
   constexpr int copies = 14;
   for (const int n : {12, 60, 400}) {
     const auto pairs = ccc::all_pairs(features_of<Exec>(following_copies(patterns_of(n), copies)));
-    std::map<std::pair<std::int64_t, std::int64_t>, std::map<double, double>> curves;
+    const std::int64_t patterns = std::ssize(patterns_of(n));
+    std::vector<std::map<double, double>> curves(patterns * patterns);
     for (const ccc::SelectedPair& pair : every_pair<Exec>(pairs)) {
-      const auto [place, is_new] = curves[{pair.x / copies, pair.y / copies}].emplace(pair.coefficient, pair.evidence);
+      const auto [place, is_new] =
+          curves[pair.x / copies * patterns + pair.y / copies].emplace(pair.coefficient, pair.evidence);
       if (!is_new && place->second != pair.evidence) FAIL("one coefficient has two values of evidence");
     }
-    for (const auto& [patterns, curve] : curves) {
+    for (const auto& curve : curves) {
       CHECK(
           std::is_sorted(curve.begin(), curve.end(), [](const auto& a, const auto& b) { return a.second < b.second; }));
       if (curve.contains(0)) CHECK(curve.at(0) == 0);

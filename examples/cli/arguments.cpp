@@ -11,7 +11,7 @@ constexpr const char* pairs_examples = R"(Examples:
   ccc pairs expression.tsv.gz --top 100 --with pearson,spearman
   ccc pairs expression.tsv.gz --max-pearson 0.2 --max-spearman 0.2 --top 100
   ccc pairs expression.tsv.gz --against samples.tsv --fdr 0.05
-  ccc pairs filtered_feature_bc_matrix --min-nonzero 5% --by-total --fdr 0.05 --top 1000
+  ccc pairs filtered_feature_bc_matrix --fdr 0.05 --top 1000
   ccc pairs penguins.csv --permutations 999 -o pairs.tsv)";
 
 constexpr const char* matrix_examples = R"(Examples:
@@ -44,6 +44,9 @@ void add_job_options(CLI::App& app, engine::Given& given, bool is_for_pairs) {
     if (option.type == engine::Type::flag) {
       app.add_flag_callback(
           flag, [name, &given] { given[name] = {"true"}; }, help);
+      if (name == "by_total")
+        app.add_flag_callback(
+            spell_flag(name, "false"), [name, &given] { given[name] = {"false"}; }, "Never adjust for depth");
       continue;
     }
     const auto store = [name, &given](const engine::Names& words) { given[name] = words; };
@@ -139,6 +142,7 @@ void check_combination(const Arguments& arguments) {
 
 std::string spell_flag(std::string option, const std::string& value) {
   std::replace(option.begin(), option.end(), '_', '-');
+  if (value == "true" || value == "false") return (value == "true" ? "--" : "--no-") + option;
   return text("--", option, value.empty() ? "" : " ", value);
 }
 

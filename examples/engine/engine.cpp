@@ -67,7 +67,8 @@ Analysis::~Analysis() = default;
 Provenance Analysis::provenance() const { return provenance_of(study_, sets_->adjustment()); }
 
 FeatureCounts Analysis::counts(bool of_y) const {
-  const ccc::Features<>& set = of_y ? sets_->y() : sets_->x();
+  const auto& sets = sets_->plain().empty() ? sets_->all() : sets_->plain();
+  const ccc::Features<>& set = of_y ? sets.back() : sets.front();
   FeatureCounts counts;
   for (std::int64_t i = 0; i < set.size(); ++i) {
     counts.constant += set.is_constant(i) ? 1 : 0;

@@ -86,13 +86,13 @@ const Option every_option[] = {
    [](S& s, W w) { s.min_objects = w.count(3); }},
   {"min_nonzero", Type::word, "N|N%", "0", "Filters", "A numeric feature with fewer nonzero values counts as constant", set_min_nonzero},
 
-  {"by", Type::words, "NAME[,NAME]", "", "Adjustment", "Take each coefficient within the groups of these annotations",
+  {"by", Type::words, "NAME[,NAME]", "", "Adjustment", "Adjust for these annotations",
    [](S& s, W w) { s.by = w.all; }},
-  {"by_total", Type::flag, "", "", "Adjustment", "And within bins of each object's total, such as its depth",
+  {"by_total", Type::flag, "", "", "Adjustment", "Adjust for each object's depth; by default if the values are counts and evidence is used",
    [](S& s, W w) { s.by_total = w.flag(); }},
-  {"bins", Type::whole, "N", "10", "Adjustment", "For a numeric annotation",
+  {"bins", Type::whole, "N", "", "Adjustment", "In place of an adjustment, make groups, with so many bins for a number",
    [](S& s, W w) { s.bins = static_cast<int>(w.count(2, ccc::max_k)); }},
-  {"combine", Type::word, "mean|min|range", "mean", "Adjustment", "How the groups' coefficients become one",
+  {"combine", Type::word, "mean|min|range", "", "Adjustment", "In place of an adjustment, combine the coefficients within groups",
    [](S& s, W w) { s.combine = static_cast<ccc::Combine>(w.choice(w.one(), {"mean", "min", "range"})); }},
 
   {"pairs", Type::words, "LIST", "", "Selection", "Only these pairs of features", [](S&, W) {}},

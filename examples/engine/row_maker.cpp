@@ -69,6 +69,12 @@ Rows RowMaker::make(std::span<const Pair> pairs, bool are_consecutive) {
       ccc::coefficients(Exec{}, on(*x, *y), host_view(values.data(), std::ssize(values)), policy);
     rows.columns.push_back({.name = "ccc:" + sets_.group_names()[label], .values = std::move(values)});
   }
+  if (const auto& plain = sets_.plain(); !plain.empty()) {
+    std::vector<double> values(pairs.size());
+    if (!pairs.empty())
+      ccc::coefficients(Exec{}, on(plain.front(), plain.back()), host_view(values.data(), std::ssize(values)), policy);
+    rows.columns.push_back({.name = "ccc:plain", .values = std::move(values)});
+  }
   if (settings_.selects() && settings_.selection.sort == ccc::Sort::evidence && !sets_.is_grouped())
     add_column(rows, "evidence", false, pairs, [](const Pair& pair) { return pair.evidence; });
   return rows;

@@ -21,7 +21,8 @@ Sets::Sets(const Study& study, const Front& front)
                              .keeps_values = settings_.needs_values()};
   features_.push_back(partition(study.x.values, options, policy(Task::partitioning)));
   if (study.against) features_.push_back(partition(study.against->values, options, policy(Task::partitioning)));
-  if (settings_.by_total || !study.covariates.empty()) group();
+  if (!settings_.by_total && study.covariates.empty() && study.depths.empty()) return;
+  settings_.makes_groups() ? group() : adjust();
 }
 
 ccc::Pairs<> Sets::taken(const ccc::Pairs<>& pairs) const {

@@ -27,6 +27,8 @@ class Sets {
   /// With trivial categoricals as the study takes them.
   [[nodiscard]] ccc::Pairs<> taken(const ccc::Pairs<>& pairs) const;
 
+  /// The sets before their adjustment, or none if there is none.
+  [[nodiscard]] const std::vector<ccc::Features<>>& plain() const { return plain_; }
   [[nodiscard]] const Names& group_names() const { return group_names_; }
   [[nodiscard]] bool is_grouped() const { return !group_names_.empty(); }
   [[nodiscard]] std::optional<ccc::PermutationOptions> p_values() const;
@@ -37,12 +39,14 @@ class Sets {
 
  private:
   void group();
+  void adjust();
 
   const Study& study_;
   const Settings& settings_;
   const Front& front_;
   std::size_t held_bytes_;
   std::vector<ccc::Features<>> features_;
+  std::vector<ccc::Features<>> plain_;
   Names group_names_;
   Facts adjustment_{{"method", std::string("none")}};
 };

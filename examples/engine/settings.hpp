@@ -31,7 +31,7 @@ struct Settings {
 
   Names by{};
   bool by_total = false;
-  int bins = 0;
+  int bins = 10;  ///< Where groups are made without that option.
   ccc::Combine combine{};
 
   bool skips_self = false;
@@ -45,8 +45,17 @@ struct Settings {
 
   [[nodiscard]] bool selects() const { return selection != ccc::Selection{.sort = selection.sort}; }
   [[nodiscard]] bool has_p_values() const { return permutations.is_drawn() || selection.fdr || with_p; }
+  /// Shuffles need groups, so they cannot go with an adjustment.
+  [[nodiscard]] bool makes_groups() const {
+    return given.contains("combine") || given.contains("bins") || permutations.is_drawn();
+  }
+  /// Whether counts are adjusted for depth without being asked.
+  [[nodiscard]] bool minds_depth() const {
+    return !given.contains("by_total") && !is_like_reference &&
+           (has_p_values() || (selects() && selection.sort == ccc::Sort::evidence));
+  }
   [[nodiscard]] bool needs_values() const {
-    return with_pearson || selection.min_pearson || selection.max_pearson || by_total;
+    return with_pearson || selection.min_pearson || selection.max_pearson || (by_total && makes_groups());
   }
   /// Whether features are looked up, so that a front end should hand their aliases over.
   [[nodiscard]] bool uses_aliases() const {

@@ -78,6 +78,8 @@ class Preparation {
     study_.against = std::move(inputs_.against);
     match_tables();
     filter_objects();
+    measure_depth(study_.x, settings_.by_total);
+    if (study_.against) measure_depth(*study_.against, false);
     pick_against();
     pick_features();
     check();
@@ -94,14 +96,17 @@ class Preparation {
     if (inputs_.annotations) record("annotations", *inputs_.annotations);
   }
 
-  /// Within the budget, where there is one.
-  [[nodiscard]] Table take(const Table& table, const Places& features, const Places& objects) const {
-    if (features.size() == std::size_t(table.values.features()) && objects == all_places(table.values.objects()))
-      return table;
-    const std::size_t needed = study_.bytes() + table.values.bytes_to_take(std::ssize(features), std::ssize(objects));
+  void check_room_to_copy(const Table& table, std::int64_t features, std::int64_t objects) const {
+    const std::size_t needed = study_.bytes() + table.values.bytes_to_take(features, objects);
     if (needed > settings_.memory.value_or(needed))
       throw ccc::OverBudget("a copy of the part of " + table.title + " that is used", needed, *settings_.memory,
                             "raise the memory budget");
+  }
+
+  [[nodiscard]] Table take(const Table& table, const Places& features, const Places& objects) const {
+    if (features.size() == std::size_t(table.values.features()) && objects == all_places(table.values.objects()))
+      return table;
+    check_room_to_copy(table, std::ssize(features), std::ssize(objects));
     return table.take(features, objects);
   }
 
@@ -203,6 +208,22 @@ class Preparation {
     }
   }
 
+  void measure_depth(Table& table, bool is_asked) {
+    if ((!settings_.by_total && !settings_.minds_depth()) || table.has_ranks) return;
+    const std::optional<CountsAre> kind = recognise_counts(table.values);
+    if (settings_.makes_groups() && kind && !settings_.by_total)
+      front_.warn(text(table.title,
+                       " looks like counts, which all follow depth. Groups and permutations allow for that only with ",
+                       front_.spell("by_total", "true")));
+    if (settings_.makes_groups() || (!kind && !is_asked)) return;
+    if (kind && kind != CountsAre::raw) {
+      check_room_to_copy(table, table.values.features(), table.values.objects());
+      table.values = recover_counts(table.values, *kind);
+      study_.has_recovered_counts = true;
+    }
+    study_.depths.push_back(depth_of(table.values));
+  }
+
   void pick_against() {
     if (settings_.against_features.empty()) return;
     const Table& source = study_.y();
@@ -221,7 +242,7 @@ class Preparation {
                           : find_listed(x, settings_.only_features, "only_features", front_);
     if (settings_.most_variable) keep_most_variable(features, x.values, *settings_.most_variable);
     if (std::ssize(features) < x.values.features()) {
-      if (settings_.by_total) study_.all_x = x.values;
+      if (settings_.by_total && settings_.makes_groups()) study_.all_x = x.values;
       x = take(x, features, all_places(x.values.objects()));
       renumber_listed(features);
     }
@@ -266,7 +287,7 @@ class Preparation {
     if (settings_.combine != ccc::Combine::mean && study_.covariates.empty() && !settings_.by_total)
       refuse("there are no groups to combine: give ", front_.spell("by", "NAME"));
     if ((study_.x.has_ranks || study_.y().has_ranks) &&
-        (settings_.needs_values() || settings_.min_nonzero > 0 || settings_.most_variable))
+        (settings_.needs_values() || settings_.by_total || settings_.min_nonzero > 0 || settings_.most_variable))
       refuse("Pearson's r, depth, variances and counts of nonzeros need numbers that fit a float64: convert them");
     if (settings_.missing != ccc::Missing::error) return;
     reject_missing(study_.x, front_);

@@ -1,6 +1,7 @@
 // A job's tables, on the objects and features that its joins and filters leave.
 #pragma once
 
+#include "depth.hpp"
 #include "settings.hpp"
 
 namespace engine {
@@ -34,8 +35,10 @@ struct Study {
   Settings settings;
   Table x{};
   std::optional<Table> against{};  ///< On the same objects as x, in the same order.
-  std::optional<Values> all_x{};   ///< With the features that filters have dropped, if depth needs them.
+  std::optional<Values> all_x{};   ///< With the features that filters have dropped, if groups need their totals.
   std::vector<Covariate> covariates{};
+  std::vector<Depth> depths{};  ///< Of each table that is adjusted for it, from all its features.
+  bool has_recovered_counts = false;
   std::vector<ccc::PairIndex> listed{};  ///< Or none, for all pairs.
   Places skipped{};                      ///< Ascending indices of the pairs to leave out.
   std::vector<Shape> inputs{};           ///< As they were given.

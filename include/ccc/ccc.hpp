@@ -1,6 +1,7 @@
 // The Clustermatch Correlation Coefficient on Kokkos. Includes the whole API.
 #pragma once
 
+#include <ccc/adjust.hpp>
 #include <ccc/ari.hpp>
 #include <ccc/coefficient.hpp>
 #include <ccc/contingency.hpp>

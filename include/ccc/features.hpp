@@ -24,6 +24,8 @@ class Features {
   [[nodiscard]] bool is_categorical(std::int64_t feature) const { return info(feature).is_categorical; }
   /// Whether the values that are present are all equal, or too few of them are not zero.
   [[nodiscard]] bool is_constant(std::int64_t feature) const { return info(feature).is_constant; }
+  /// What the set holds of its space's memory.
+  [[nodiscard]] std::size_t bytes() const { return set_->bytes(); }
   /// How many of the feature's values are missing.
   [[nodiscard]] std::int64_t missing(std::int64_t feature) const { return objects() - info(feature).present; }
   /// How many of a numeric feature's values are neither zero nor missing.

@@ -34,11 +34,27 @@ TEST_CASE("bounds keep the lines of the whole table that meet them") {
   CHECK((rows_in(linear).size() > 5 && linear == shell.output(sorted + "($7^2 >= 0.49 && $3 <= 0.2)'")));
 }
 
+TEST_CASE("--by adjusts for any number of covariates, and says how it took each") {
+  const Shell shell;
+  shell.output(
+      R"(awk -F'\t' -v OFS='\t' '{ print $1, $4, $5, NR == 1 ? "lineage" : substr($6, 1, 1), NR == 1 ? "ward" : NR % 30 + 1 }' samples.tsv > a.tsv)");
+  shell.write("pair.tsv", "266_s_at\t40570_at\n");
+  const Outcome outcome =
+      shell.run("ccc pairs genes.tsv --pairs pair.tsv --annotations a.tsv --by sex,age,lineage,ward --with p");
+  CHECK(has(outcome.err,
+            "adjusted for 'sex' (2 categories), 'age' (a number), 'lineage' (2 categories), 'ward' (30 categories), by "
+            "ranks"));
+  const auto rows = rows_in(outcome.out);
+  CHECK(rows.at(0) == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "ccc:plain"});
+  CHECK((std::stod(rows.at(1)[2]) < 0.15 && std::stod(rows[1][8]) > 0.4));
+  shell.check_fails("ccc pairs genes.tsv --annotations samples.tsv --by cod", 1, "'cod' takes the most: 128");
+}
+
 TEST_CASE("a group's coefficient is that of --where, and the pair's is their weighted mean") {
   const Shell shell;
   shell.output("head -9 genes.tsv > few.tsv");
   const std::string command = "ccc pairs few.tsv --annotations samples.tsv ";
-  const Outcome grouped = shell.run(command + "--by sex");
+  const Outcome grouped = shell.run(command + "--by sex --combine mean");
   CHECK(has(grouped.err, "3 objects have no 'sex'"));
   const auto rows = rows_in(grouped.out);
   const auto women = rows_in(shell.output(command + "--where sex=F"));
@@ -56,7 +72,7 @@ TEST_CASE("a group's coefficient is that of --where, and the pair's is their wei
   shell.check_fails(command + "--by gender", 1, "--by names 'gender'");
   shell.check_fails(command + "--where sex=X", 1, "no object has 'X' for 'sex'");
   shell.check_fails(command + "--by sex --combine min --fdr 0.1", 2, "mean alone");
-  CHECK(has(shell.run(command + "--by BT").err, "2 of the 10 groups have too few objects"));
+  CHECK(has(shell.run(command + "--by BT --combine mean").err, "2 of the 10 groups have too few objects"));
 }
 
 TEST_CASE("pairs that rest on little come last, and ranks and a set against itself") {

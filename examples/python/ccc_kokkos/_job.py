@@ -8,11 +8,23 @@ from typing import Any, TypeVar
 from . import _core, _runner
 from ._columns import Reading
 from ._kinds import is_anndata
-from ._options import as_given
+from ._options import as_given, as_list
 from ._progress import Progress
 from ._tables import Table, as_table, names_at
+from ._warnings import warn
 
 T = TypeVar("T")
+_SELECTIONS = ("top", "min", "max", "neighbors", "fdr", "min_pearson", "max_pearson", "min_spearman", "max_spearman")
+
+
+def _has_scaled_counts(data: Any) -> bool:
+    """Scaled values and Pearson residuals still follow depth, but no longer tell it."""
+    return (
+        is_anndata(data)
+        and "counts" in getattr(data, "layers", {})
+        and data.X is not None
+        and bool(data.X[:64].min() < 0)
+    )
 
 
 def _are_names(given: Any, objects: int, known: Any) -> bool:
@@ -30,6 +42,12 @@ class Job:
     def __init__(self, data: Any, against: Any, options: Mapping[str, Any]) -> None:
         options = dict(options)
         layer, annotations = options.pop("layer", None), options.pop("annotations", None)
+        uses_evidence = any(options.get(name) is not None for name in _SELECTIONS) or "p" in as_list(
+            options.get("correlations")
+        )
+        if layer is None and uses_evidence and options.get("by_total") is not False and _has_scaled_counts(data):
+            warn("X has negative values, so the layer 'counts' is used. To use X, give by_total=False")
+            layer = "counts"
         self.x = as_table("the data", data, layer)
         self.tables = {"x": self.x}
         obs = getattr(data, "obs", None) if is_anndata(data) and annotations is None else None

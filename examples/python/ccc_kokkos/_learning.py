@@ -28,10 +28,12 @@ def score(
     permutations: Permutations = None,
     max_permutations: int | None = None,
     seed: int | None = None,
+    by_total: bool | None = None,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Return each column's coefficient with the target, and its p-value: a `score_func` for SelectKBest.
 
     A target of numbers is numeric, unless they are a few integers that repeat. A constant column has NaN for both.
+    Counts are adjusted for each row's depth, unless `by_total` is False.
     """
     is_by_column = is_pandas(X, "DataFrame") or is_anndata(X) or foreign_frame(X) is not None
     features = as_features(as_table("X", X if is_by_column else (X if is_sparse(X) else np.asanyarray(X)).T).data)
@@ -44,7 +46,14 @@ def score(
         column = Column(column.values, categories=[])
     tables = {"x": EngineTable("X", features), "against": EngineTable("y", from_columns([column], objects))}
     given = as_given(
-        {"k": k, "permutations": permutations, "max_permutations": max_permutations, "seed": seed, "correlations": "p"}
+        {
+            "k": k,
+            "permutations": permutations,
+            "max_permutations": max_permutations,
+            "seed": seed,
+            "correlations": "p",
+            "by_total": by_total,
+        }
     )
     scores, p_values = np.empty((2, features.size))
     _runner.run(lambda control: _core.Study(control, tables, given, False).dense(scores, p_values, None, None))

@@ -36,7 +36,7 @@ class StudyOptions(TypedDict, total=False):
     min_objects: int | None
     min_nonzero: int | str | None
     by: Any
-    by_total: bool
+    by_total: bool | None
     bins: int
     combine: Literal["mean", "min", "range"]
     seed: int
@@ -148,8 +148,8 @@ def takes(keywords: Any) -> Callable[[Function], Function]:
         for name, annotation in keywords.__annotations__.items():
             if name in own.parameters:
                 continue
-            _, kind, usual, help_text, _ = _OPTIONS.get(name, (name, "", "", "", False))
-            default = False if kind == "flag" else int(usual) if usual.isdigit() else usual or None
+            _, _, usual, help_text, _ = _OPTIONS.get(name, (name, "", "", "", False))
+            default = int(usual) if usual.isdigit() else usual or None
             parameters.append(
                 inspect.Parameter(
                     name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation.__forward_arg__

@@ -48,6 +48,7 @@ struct Control {
     };
     const auto warn = [this](const std::string& line) { warnings.push_back(line); };
     const auto spell = [](const std::string& option, const std::string& value) {
+      if (value == "true" || value == "false") return option + (value == "true" ? "=True" : "=False");
       const bool is_word = !value.empty() && (std::islower(value.front()) != 0 || value.ends_with('%'));
       return (option == "with" ? "correlations" : option) + (is_word         ? "=\"" + value + '"'
                                                              : value.empty() ? ""

@@ -47,7 +47,7 @@ def test_any_data_frame_has_features_in_columns_and_gets_its_own_kind_back(make)
     assert pl.DataFrame(result).to_dict(as_series=False) == pairs(same, top=4).to_dict("list")
     np.testing.assert_array_equal(pl.DataFrame(matrix(make(COLUMNS))).to_numpy(), matrix(same))
     with pytest.warns(UserWarning, match="20 objects have no 'kind'"):
-        grouped = pl.DataFrame(pairs(make(COLUMNS), by="kind"))
+        grouped = pl.DataFrame(pairs(make(COLUMNS), by="kind", combine="mean"))
     assert (grouped["k_x"].null_count(), grouped.columns[-2:]) == (3, ["ccc:u", "ccc:v"])
 
 

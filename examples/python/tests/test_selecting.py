@@ -99,7 +99,7 @@ def test_bounds_and_correlations():
 
 def test_groups_are_aligned_and_combined():
     with pytest.warns(UserWarning, match="3 objects have no 'sex'"):
-        found = pairs(GENES, by=SAMPLES["sex"][::-1])
+        found = pairs(GENES, by=SAMPLES["sex"][::-1], combine="mean")
     own = {sex: pairs(GENES[SAMPLES["sex"] == sex]) for sex in "FM"}
     for sex in "FM":
         np.testing.assert_array_equal(found[f"ccc:{sex}"], own[sex].ccc)
@@ -108,11 +108,11 @@ def test_groups_are_aligned_and_combined():
     assert found.k_x.isna().all()
     assert set(found.n) == {125}
     known = GENES.join(SAMPLES["sex"]).dropna()
-    assert_same(pairs(known, by="sex"), found)
+    assert_same(pairs(known, by="sex", combine="mean"), found)
     np.testing.assert_array_equal(pairs(known, by="sex", combine="min").ccc, np.minimum(own["F"].ccc, own["M"].ccc))
     assert_same(pairs(COUNTS, by_total=True, bins=3), pairs(COUNTS, by=COUNTS.sum(axis=0), bins=3))
     both = pd.DataFrame({"a": np.arange(90) % 2, "b": ["u"] * 45 + ["t"] * 45})
-    assert list(pairs(COUNTS, by=both).columns[6:]) == ["ccc:0,t", "ccc:0,u", "ccc:1,t", "ccc:1,u"]
+    assert list(pairs(COUNTS, by=both, combine="mean").columns[6:]) == ["ccc:0,t", "ccc:0,u", "ccc:1,t", "ccc:1,u"]
 
 
 def test_groups_that_cannot_be_used():
@@ -121,7 +121,7 @@ def test_groups_that_cannot_be_used():
     with pytest.raises(ValueError, match="for their mean alone"):
         pairs(COUNTS, by=np.arange(90) % 2, combine="range", fdr=0.1)
     with pytest.warns(UserWarning, match="1 of the 2 groups have too few objects"):
-        pairs(COUNTS, by=np.arange(90) < 2)
+        pairs(COUNTS, by=np.arange(90) < 2, combine="mean")
     with pytest.warns(UserWarning, match="from 20 to 70 objects"):
         pairs(COUNTS, by=np.arange(90) < 20, combine="range")
     with pytest.raises(TypeError, match="unexpected keyword argument 'bye'"):

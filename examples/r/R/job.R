@@ -44,7 +44,7 @@ option_words <- function(name, value) {
 
 # Draws follow R's generator, unless they are given a seed.
 with_seed <- function(options) {
-  is_grouped <- !is.null(options[["by"]]) || isTRUE(options$by_total)
+  is_grouped <- !is.null(c(options$combine, options$bins))
   draws <- !is.null(c(options$permutations, options$exceedances, options$max_permutations)) ||
     (is_grouped && (!is.null(options$fdr) || "p" %in% options$with))
   if (draws && is.null(options$seed)) options$seed <- sample.int(.Machine$integer.max, 1)

@@ -39,10 +39,10 @@ both have them, and otherwise by position. A matrix lies as \code{x} does, and a
 \item{min_nonzero}{A count, or a share such as \code{"10\%"}. A numeric feature with fewer nonzero values counts as constant.}
 \item{fdr}{Keeps pairs with a q-value of at most this. The p-values are in closed form, or drawn within groups.}
 \item{permutations, seed, exceedances, max_permutations}{As for \code{\link{ccc_test}}.}
-\item{by}{Takes each coefficient within groups: a vector, a data frame, or names of columns of the annotations.}
-\item{by_total}{Also within bins of each object's total, such as its sequencing depth.}
-\item{bins}{For a numeric column to group by.}
-\item{combine}{How the groups' coefficients become one: \code{"mean"}, \code{"min"} or \code{"range"}. P-values are for the weighted mean alone.}
+\item{by}{Adjusts for covariates: a vector, a data frame, or names of columns of the annotations.}
+\item{by_total}{Adjusts for each object's depth. By default counts are adjusted for it, wherever evidence is used.}
+\item{bins}{Makes groups in place of an adjustment, with so many bins for a numeric column.}
+\item{combine}{Makes groups in place of an adjustment, and says how their coefficients become one: \code{"mean"}, \code{"min"} or \code{"range"}. P-values are for the weighted mean alone.}
 \item{where}{A named list of annotations and their values. Only such objects are used.}
 \item{annotations}{A data frame. By default \code{colData(x)}, or else \code{x} itself.}
 \item{correlations}{Any of \code{"p"}, \code{"pearson"} and \code{"spearman"}, to add as columns.}
@@ -66,6 +66,5 @@ options, the shapes of the inputs and what was adjusted.
 }
 \examples{
 ccc_pairs(mtcars, top = 5, correlations = "pearson")
-set.seed(1)
 ccc_pairs(iris, by = "Species", fdr = 0.05)
 }

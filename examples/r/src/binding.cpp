@@ -116,6 +116,7 @@ class Caller {
       return ccc::Policy{.progress = poll};
     };
     const auto spell = [](const std::string& option, const std::string& value) {
+      if (value == "true" || value == "false") return option + (value == "true" ? " = TRUE" : " = FALSE");
       const bool is_word = !value.empty() && (std::islower(value.front()) != 0 || value.ends_with('%'));
       return (option == "with" ? "correlations" : option) + (is_word         ? " = \"" + value + '"'
                                                              : value.empty() ? ""

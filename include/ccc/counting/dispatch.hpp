@@ -3,6 +3,7 @@
 
 #include <ccc/counting/batches.hpp>
 #include <ccc/counting/combine.hpp>
+#include <ccc/counting/portable/adjusted_pairs.hpp>
 #include <ccc/counting/portable/undefined_pairs.hpp>
 #include <ccc/counting/workbench.hpp>
 
@@ -77,6 +78,17 @@ class Dispatcher {
   CCC_RARE void compute_group(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, Output out) {
     out.min_objects = pairs.min_objects();
     out.skips_trivial = pairs.skips_trivial;
+    if (pairs.x->adjustment().is_by_tables()) {
+      const AdjustedPairs kernel{.x = pairs.x->adjustment(),
+                                 .y = pairs.y->adjustment(),
+                                 .cursor = {.order = pairs.order, .listed = listed, .offset = range.first},
+                                 .out = out};
+      return bench_.progress.paced(bench_.exec, range.size(),
+                                   adjusted_word_nanoseconds * (kernel.x.words + 4 * kernel.x.columns),
+                                   [&](std::int64_t first, std::int64_t last) {
+                                     launch_runs("ccc::coefficients::adjusted", bench_.exec, first, last, kernel);
+                                   });
+    }
     Batches batches(pairs, range, listed, out);
     if (listed == nullptr) {
       bench_.exec.fence();

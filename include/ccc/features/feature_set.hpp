@@ -1,6 +1,7 @@
 // The storage behind ccc::Features.
 #pragma once
 
+#include <ccc/features/adjusted.hpp>
 #include <ccc/features/feature_table.hpp>
 #include <ccc/runtime/budget.hpp>
 #include <ccc/runtime/buffer.hpp>
@@ -55,6 +56,7 @@ struct FeatureSet {
   std::vector<std::int32_t> group_of;                     ///< By object.
   std::int32_t label = 0;                                 ///< Of the group that this set is.
   Combine combine = Combine::mean;
+  std::shared_ptr<const Adjusted<Memory>> adjusted;
 
   Buffer<FeatureInfo, Memory> infos;
   Buffer<std::uint32_t, Memory> order;
@@ -82,7 +84,7 @@ struct FeatureSet {
   [[nodiscard]] std::int32_t widest() const { return *std::max_element(most_cells.begin(), most_cells.end() - 1); }
 
   [[nodiscard]] std::size_t bytes() const {
-    std::size_t total = own_bytes();
+    std::size_t total = own_bytes() + (adjusted ? adjusted->bytes : 0);
     for (const auto& group : groups) total += group->own_bytes() + bookkeeping_bytes(size());
     return total;
   }
@@ -96,6 +98,8 @@ struct FeatureSet {
   [[nodiscard]] std::int32_t least_objects() const {
     return std::max(min_objects, grid->host.k().empty() ? 0 : grid->host.k().front() + 1);
   }
+
+  [[nodiscard]] AdjustedTable adjustment() const { return adjusted ? adjusted->view : AdjustedTable{}; }
 
   [[nodiscard]] FeatureTable table() const {
     return {.infos = infos.data(),
@@ -128,6 +132,8 @@ CCC_RARE void check_compatible(const FeatureSet<Memory>& x, const FeatureSet<Mem
   require(x.objects == y.objects, "the features have different numbers of objects: ", x.objects, " and ", y.objects);
   require(x.group_of == y.group_of && x.combine == y.combine,
           "the feature sets do not have the same groups of objects");
+  require((x.adjusted ? x.adjusted->signature : 0) == (y.adjusted ? y.adjusted->signature : 0),
+          "the feature sets are not adjusted alike");
   const HostGrid& x_grid = x.grid->host;
   const HostGrid& y_grid = y.grid->host;
   if (x_grid.k().empty() || y_grid.k().empty()) return;

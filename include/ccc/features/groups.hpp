@@ -162,7 +162,7 @@ FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
                                                        const Policy& policy) {
   using Memory = typename Exec::memory_space;
   const Region region("ccc::grouped");
-  require(whole.groups.empty(), "the features are grouped already");
+  require(whole.groups.empty() && !whole.adjusted, "the features are grouped already, or adjusted");
   require(std::ssize(labels) == whole.objects, "there are ", labels.size(), " group labels, but ", whole.objects,
           " objects");
   const HostGrid& grid = whole.grid->host;

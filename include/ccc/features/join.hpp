@@ -19,7 +19,8 @@ CCC_RARE FeatureSet<typename Exec::memory_space> join_features(
     if (model->grid->host.k().empty()) model = features;
     // The joined set has one rule for k, and may yet meet a partner with gaps.
     if (!features->grid->host.k().empty()) check_same_k_rule(*model, *features);
-    require(features->groups.empty(), "concatenate feature sets before their objects are grouped");
+    require(features->groups.empty() && !features->adjusted,
+            "concatenate feature sets before their objects are grouped or they are adjusted");
     total += features->size();
   }
   require(total <= max_features, total, " features are past the limit of ", max_features);

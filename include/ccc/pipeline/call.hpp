@@ -29,6 +29,8 @@ struct Call {
             "p-values are for the mean over the groups, and not for their min or range");
     require(!request.with_closed_form || !pairs.is_grouped(),
             "grouped features have no closed form: give permutations");
+    require(!request.permutations.is_drawn() || !pairs.x->adjusted,
+            "adjusted features cannot be shuffled: use the closed form, or groups");
     return make_plan(exec, size_of(pairs), request, method.policy);
   }
 };

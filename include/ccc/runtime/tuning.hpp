@@ -107,6 +107,9 @@ inline constexpr PairCosts device_mask_costs{.pair = 0.1, .object = 1e-5, .entry
 inline constexpr PairCosts tensor_mask_costs{.pair = 0.1, .object = 6e-7, .entry = 0.004, .term = 0.003};
 inline constexpr PairCosts null_costs{.pair = 4, .object = 0.7, .entry = 0.05, .term = 0.03};  // of one draw
 inline constexpr double correlating_nanoseconds = 10;                                          // for each object
+inline constexpr double adjusting_nanoseconds = 80;  // for each object, or row of a design
+inline constexpr double adjusted_word_nanoseconds = 2;
+inline constexpr std::int32_t most_mask_products = 64;      // for an adjusted pair; with more, its objects are walked
 inline constexpr double evidence_nanoseconds = 2000;        // of a pair with many ties
 inline constexpr double counting_share_of_selection = 0.8;  // of a block's time, for the progress that is reported
 inline constexpr double counting_share_of_tests = 0.1;

@@ -29,6 +29,7 @@ struct WholeSet {
 
 template <class Memory>
 WholeSet whole_set(const FeatureSet<Memory>& set) {
+  require(!set.adjustment().is_by_tables(), "a FeatureView takes no features that are adjusted by tables");
   require(set.groups.empty(), "a FeatureView takes no grouped features; make one for each group");
   SliceLayout layout = least_slice(set.objects, set.widest(), set.grid->host.cells(), set.has_gaps(), set.has_sparse);
   const std::int32_t cells = std::min(set.widest(), WidestScratch::cells);

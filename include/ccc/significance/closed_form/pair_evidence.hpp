@@ -1,6 +1,7 @@
 // The evidence of a coefficient between two profiles.
 #pragma once
 
+#include <ccc/significance/closed_form/adjusted_tails.hpp>
 #include <ccc/significance/closed_form/few_objects.hpp>
 #include <ccc/significance/closed_form/profile.hpp>
 #include <ccc/significance/closed_form/rare_cluster.hpp>
@@ -43,10 +44,20 @@ class PairTables {
 
   /// The chance that a shuffle reaches the coefficient in the table of two partitions.
   KOKKOS_FUNCTION double log_tail(const Moments& a, const Moments& b) {
+    if (adjusted_x.table == nullptr) return log_shuffled_tail(a, b, coefficient_);
+    const double tail = log_adjusted_tail(adjusted_x, a.index, adjusted_y, b.index, coefficient_);
+    if (a.clusters * b.clusters == 4 || smaller(a.outside, b.outside) > most_rare_objects) return tail;
+    // A few objects can go only so far. The adjustment moves their coefficient by less than half of one.
+    return larger(tail, log_shuffled_tail(
+                            a, b, coefficient_ * (1 - 0.5 / static_cast<double>(smaller(a.outside, b.outside) + 1))));
+  }
+
+  /// The same without an adjustment.
+  KOKKOS_FUNCTION double log_shuffled_tail(const Moments& a, const Moments& b, double coefficient) {
     const auto in_a = static_cast<double>(a.together);
     const auto in_b = static_cast<double>(b.together);
     const double expected = in_a * in_b / all_;
-    const double reached = expected + coefficient_ * (in_a * (all_ - in_b) + in_b * (all_ - in_a)) / (2 * all_);
+    const double reached = expected + coefficient * (in_a * (all_ - in_b) + in_b * (all_ - in_a)) / (2 * all_);
     const double needed = ceil(reached * (1 - 1e-14) - 1e-9);  // whatever the coefficient's rounding
     if (needed > smaller(in_a, in_b)) return log_of_zero;
     if (a.clusters == 2 && b.clusters == 2)
@@ -78,6 +89,9 @@ class PairTables {
     return rows.finish();
   }
 
+  /// With these, the profiles only say how the tables overlap.
+  AdjustedSide adjusted_x{};
+  AdjustedSide adjusted_y{};
   bool lacks_scratch = false;  ///< The results are void, since a table needed scratch and there is none.
 
  private:
@@ -138,6 +152,18 @@ KOKKOS_INLINE_FUNCTION double pair_evidence(const Profile& x, const Profile& y, 
   PairTables tables(is_swapped ? y : x, is_swapped ? x : y, grid, coefficient, scratch);
   const double log_p = tables.log_any(-log_of_ten * below_rounding(wanted));
   return tables.lacks_scratch ? not_a_number : evidence_of_log(larger(bound, log_p));
+}
+
+/// The same by the method of tables.
+KOKKOS_INLINE_FUNCTION double adjusted_evidence(const Profile& x, const AdjustedSide& of_x, const Profile& y,
+                                                const AdjustedSide& of_y, const Grid& grid, double coefficient,
+                                                double* scratch, double wanted) {
+  const bool is_swapped = y.signature < x.signature;
+  PairTables tables(is_swapped ? y : x, is_swapped ? x : y, grid, coefficient, scratch);
+  tables.adjusted_x = is_swapped ? of_y : of_x;
+  tables.adjusted_y = is_swapped ? of_x : of_y;
+  const double log_p = tables.log_any(-log_of_ten * below_rounding(wanted));
+  return tables.lacks_scratch ? not_a_number : evidence_of_log(log_p);
 }
 
 }  // namespace ccc::detail

@@ -71,6 +71,7 @@ struct PairProfiles {
   Grid grid{};
   EvidenceScratch layout{};
   bool has_gaps = false;
+  bool is_by_tables = false;  ///< Adjusted so, which leaves the profiles no say on how far a pair can go.
 
   /// Of a feature on so many of its objects, or null if that depends on which they are.
   [[nodiscard]] KOKKOS_FUNCTION const Profile* stored(const ProfiledSet& set, std::int32_t feature,
@@ -83,6 +84,7 @@ struct PairProfiles {
   /// Whether a coefficient on so many objects can have this much evidence.
   [[nodiscard]] KOKKOS_FUNCTION bool may_have(std::int32_t x_feature, std::int32_t y_feature, std::int32_t common,
                                               double coefficient, double evidence) const {
+    if (is_by_tables) return true;
     const Profile* of_x = stored(x, x_feature, common);
     const Profile* of_y = stored(y, y_feature, common);
     if (of_x != nullptr && of_y != nullptr) return may_reach(*of_x, *of_y, coefficient, evidence);

@@ -17,6 +17,8 @@ struct Memo {
 
 struct FindEvidence {
   PairProfiles profiles;
+  AdjustedTable adjusted_x;
+  AdjustedTable adjusted_y;
   PairCursor cursor;
   Results in;
   const double* wanted;  ///< By pair, if less evidence than this is of no interest.
@@ -25,7 +27,7 @@ struct FindEvidence {
   /// Without scratch, a pair that needs it is left NaN.
   KOKKOS_FUNCTION void operator()(std::int64_t i, double* scratch = nullptr, Memo* memo = nullptr,
                                   std::int64_t slots = 0) const {
-    const double coefficient = in.doubles()[i];
+    double coefficient = in.doubles()[i];
     const double least = wanted == nullptr ? 0 : wanted[i];
     evidence[i] = is_nan(coefficient) ? not_a_number : 0;
     if (!(coefficient > 0)) return;
@@ -38,6 +40,13 @@ struct FindEvidence {
                                      : common_objects(profiles.x.table[x], profiles.y.table[y], common);
     const Profile* of_x = profiles.stored(profiles.x, x, common);
     const Profile* of_y = profiles.stored(profiles.y, y, common);
+    if (profiles.is_by_tables) {
+      evidence[i] = adjusted_evidence(*of_x, {&adjusted_x, x}, *of_y, {&adjusted_y, y}, profiles.grid, coefficient,
+                                      scratch, least);
+      return;
+    }
+    // Residuals have fewer degrees of freedom than objects, and so a wider null.
+    if (adjusted_x.rank > 0) coefficient *= (common - adjusted_x.rank) / (adjusted_x.slack * (common - 1));
     evidence[i] = not_a_number;
     if (scratch == nullptr && (of_x == nullptr || of_y == nullptr)) return;
     const Profile own_x = of_x == nullptr ? profiles.dropped(x, y, 0, scratch) : Profile{};
@@ -119,6 +128,8 @@ class ClosedForm final : public Tester {
         plan_(plan),
         progress_(progress),
         keeps_evidence_(keeps_evidence),
+        adjusted_x_(pairs.x->adjustment()),
+        adjusted_y_(pairs.y->adjustment()),
         scratch_("ccc::evidence::scratch", plan.threads * plan.scratch.doubles()),
         memo_("ccc::evidence::memo", plan.threads * plan.memo_slots) {
     const Grid grid = pairs.grid()->view();
@@ -138,6 +149,7 @@ class ClosedForm final : public Tester {
     profiles_.untied = untied == 0 ? nullptr : stored_.data() + features;
     profiles_.grid = grid;
     profiles_.layout = plan.scratch;
+    profiles_.is_by_tables = adjusted_x_.is_by_tables();
     profiles_.has_gaps = pairs.has_gaps();
     profiles_.x = profile(*pairs.x, 0);
     profiles_.y = pairs.x == pairs.y ? profiles_.x : profile(*pairs.y, pairs.x->size());
@@ -155,8 +167,13 @@ class ClosedForm final : public Tester {
 
   /// Evidence under what is `wanted` of a pair may come as an upper bound that is under it too.
   void find(const Block& block, double* evidence, const double* wanted = nullptr) {
-    const FindEvidence kernel{
-        .profiles = profiles_, .cursor = block.cursor, .in = block.results, .wanted = wanted, .evidence = evidence};
+    const FindEvidence kernel{.profiles = profiles_,
+                              .adjusted_x = adjusted_x_,
+                              .adjusted_y = adjusted_y_,
+                              .cursor = block.cursor,
+                              .in = block.results,
+                              .wanted = wanted,
+                              .evidence = evidence};
     const double nanoseconds =
         evidence_nanoseconds + (profiles_.has_gaps ? dropping_nanoseconds * profiles_.x.table.objects : 0);
     progress_.paced(exec_, block.size, nanoseconds, [&](std::int64_t first, std::int64_t last) {
@@ -192,6 +209,8 @@ class ClosedForm final : public Tester {
   ClosedFormPlan plan_;
   Progress& progress_;
   bool keeps_evidence_;
+  AdjustedTable adjusted_x_;
+  AdjustedTable adjusted_y_;
   Buffer<double, Memory> scratch_;
   Buffer<Memo, Memory> memo_;
   Buffer<Profile, Memory> stored_;

@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""The default analysis on data without dependence, and on planted pairs beside a partial Pearson's r."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse, stats
+
+import ccc_kokkos
+import workloads as w
+
+Null = Callable[[int], tuple[Any, Any]]  # from a seed to data and its covariates
+EXAMPLES = Path(__file__).parents[1] / "examples/data"
+
+
+def shuffled_within_lineages(seed: int) -> tuple[Any, Any]:
+    values = pd.read_csv(EXAMPLES / "all_top400.tsv", sep="\t", index_col=0).to_numpy()
+    lineage = pd.read_csv(EXAMPLES / "all_samples.tsv", sep="\t")["BT"].str[0].to_numpy()
+    random = np.random.default_rng(seed)
+    for own in "BT":
+        values[:, lineage == own] = random.permuted(values[:, lineage == own], axis=1)
+    return values, lineage
+
+
+NULLS: dict[str, Null] = {
+    "cells(1200, 1000)": lambda seed: (w.cells(1200, 1000, seed, 0), None),
+    "cells(1200, 10_000), log-normalised": lambda seed: (w.log_normalised(w.cells(1200, 10_000, seed, 0)), None),
+    "cells(300, 100_000)": lambda seed: (w.cells(300, 100_000, seed, 0), None),
+    "counts(200, 755)": lambda seed: (w.counts(200, 755, seed, 0), None),
+    "counts(1200, 755)": lambda seed: (w.counts(1200, 755, seed, 0), None),
+    "donors(1000, 8000)": lambda seed: w.donors(1000, 8000, seed, 0),
+    "study(600, 500, level=1)": lambda seed: w.study(600, 500, seed, 0, 1),
+    "study(600, 500, level=100)": lambda seed: w.study(600, 500, seed, 0, 100),
+    "ALL's 400 probes, shuffled within lineages": shuffled_within_lineages,
+}
+
+
+def tests_of(data: Any, covariates: Any, **options: Any) -> pd.DataFrame:
+    by = None if covariates is None else pd.DataFrame(covariates)
+    return pd.DataFrame(ccc_kokkos.pairs(data, by=by, correlations="p", **options)).dropna(subset="p")
+
+
+def print_nulls(only: str, seeds: int) -> None:
+    print("| Data | Method | Slack | Data sets with a discovery | p ≤ 0.001, over its due |\n" + "|---" * 5 + "|")
+    for name, make in NULLS.items():
+        if not re.search(only, name):
+            continue
+        runs = []
+        for seed in range(seeds):
+            data, covariates = make(seed)
+            by = None if covariates is None else pd.DataFrame(covariates)
+            found = ccc_kokkos.pairs(data, by=by, correlations="p")
+            runs.append(((found["q"] <= 0.05).any(), (found["p"].dropna() <= 0.001).mean() / 0.001))
+        how, (hits, rate) = found.attrs["ccc"]["adjustment"], np.mean(runs, axis=0)
+        print(
+            f"| {name} | {how['method']} | {how['slack']:.2f} | {hits * seeds:.0f} of {seeds} | {rate:.2f} |",
+            flush=True,
+        )
+
+
+def partial_pearson(counts: NDArray[Any]) -> NDArray[np.float64]:
+    """The p-values of log counts, less a cubic in depth."""
+    logs = np.log1p(counts)
+    basis = np.linalg.qr(np.vander(stats.zscore(logs.sum(axis=0)), 4))[0]
+    r = np.corrcoef(logs - logs @ basis @ basis.T)[np.triu_indices(len(counts), 1)]
+    freedom = counts.shape[1] - 5
+    return np.nan_to_num(2 * stats.t.sf(np.abs(r) * np.sqrt(freedom / (1 - r**2)), freedom), nan=1)
+
+
+def print_power(seed: int = 1, planted: int = 50) -> None:
+    """Feature 2i + 1 follows the factor of feature 2i: in a line among the first `planted` pairs, and then in a V."""
+    print("| Data | Method | Linear, of 50 | V-shaped, of 50 | False |\n" + "|---" * 5 + "|")
+    for name, level, objects in (("Cells", 0.3, 5000), ("Bulk", 100, 300)):
+        random = np.random.default_rng(seed)
+        change = random.normal(size=(1000, objects))
+        for i in range(2 * planted):
+            shape = change[2 * i] if i < planted else stats.zscore(np.abs(change[2 * i]))
+            pull = random.uniform(0.3, 0.9)
+            change[2 * i + 1] = pull * shape + np.sqrt(1 - pull**2) * change[2 * i + 1]
+        counts = random.poisson(
+            level * random.lognormal(0, 1.2, (1000, 1)) * random.lognormal(0, 0.4, objects) * np.exp(0.7 * change)
+        )
+        ours = ccc_kokkos.pairs(sparse.csr_array(counts), correlations="p", by_total=True)
+        is_planted = (ours["x"] % 2 == 0) & (ours["y"] == ours["x"] + 1) & (ours["x"] < 4 * planted)
+        for method, q in (("CCC", ours["q"]), ("Pearson's r", stats.false_discovery_control(partial_pearson(counts)))):
+            linear, shaped = np.bincount(ours["x"][is_planted & (q <= 0.05)] >= 2 * planted, minlength=2)
+            print(f"| {name} | {method} | {linear} | {shaped} | {(~is_planted & (q <= 0.05)).sum()} |")
+
+
+def plot_quantiles(path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(5.5, 4), layout="constrained")
+    ax = figure.subplots()
+    for name in ("cells(1200, 10_000), log-normalised", "study(600, 500, level=100)"):
+        data, covariates = NULLS[name](0)
+        for label, tests in (("plain", tests_of(data, None, by_total=False)), ("adjusted", tests_of(data, covariates))):
+            ranks = np.unique(np.geomspace(1, len(tests), 150).astype(int))
+            p_values = np.sort(tests["p"])[ranks - 1] + 1e-300
+            ax.plot(-np.log10((ranks - 0.5) / len(tests)), -np.log10(p_values), label=f"{name.split('(')[0]}, {label}")
+    ax.axline((0, 0), slope=1, color="0.6", linewidth=1)
+    ax.set(xlabel="evidence expected by chance", ylabel="evidence seen", ylim=(0, 12), title="Independent genes")
+    ax.legend()
+    figure.savefig(path, dpi=90)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["nulls", "power", "plot"])
+    parser.add_argument("--only", default="", metavar="REGEX", help="null data whose name has this")
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--output", type=Path, default=Path("null_quantiles.png"))
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    if arguments.what == "nulls":
+        return print_nulls(arguments.only, arguments.seeds)
+    print_power() if arguments.what == "power" else plot_quantiles(arguments.output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+// Counts, and how deeply each of their objects was measured.
+#pragma once
+
+#include "table.hpp"
+
+#include <optional>
+
+namespace engine {
+
+enum class CountsAre { raw, scaled, scaled_and_logged };
+
+struct Depth {
+  std::vector<double> by_object;
+  double slack = 1;  ///< Depth is measured with error, which leaves a trace behind. The null widens by this much.
+};
+
+/// Nothing unless the numeric features are counts, or were made from counts.
+std::optional<CountsAre> recognise_counts(const Values& values);
+
+/// The counts that normalised values were made from.
+Values recover_counts(const Values& values, CountsAre kind);
+
+/// Each object's sum of log(1 + value), which a few abundant features cannot rule. With a negative value, its total.
+Depth depth_of(const Values& values);
+
+/// Of all values, those that are 0, a count under 20 or a category.
+double count_low_values(const Values& values);
+
+}  // namespace engine

@@ -1,0 +1,84 @@
+// A table's tail by the method of tables, from moments that follow the covariates.
+#pragma once
+
+#include <ccc/features/adjusted.hpp>
+#include <ccc/significance/closed_form/tails.hpp>
+
+namespace ccc::detail {
+
+struct AdjustedSide {
+  const AdjustedTable* table = nullptr;  ///< Null without that method.
+  std::int32_t feature = 0;
+
+  /// The place of one of the feature's partitions, or -1 if it tells nothing.
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t find(std::int32_t index) const {
+    const AdjustedFeature& own = table->features[feature];
+    for (std::int32_t place = own.first_partition; place < own.first_partition + own.partitions; ++place) {
+      if (table->partitions[place].index == index) return table->partitions[place].trace > 0 ? place : -1;
+    }
+    return -1;
+  }
+
+  /// Those of a partition's first cut.
+  [[nodiscard]] KOKKOS_FUNCTION const double* first_sums(const AdjustedPartition& partition) const {
+    return table->sums(table->features[feature].first_cut + partition.bounds[1] - 1);
+  }
+};
+
+/// Few objects overlap by whole numbers, which no smooth law can follow: two genes that share one of their two cells
+/// are no sensation. So the overlap of a 2 x 2 table's smaller clusters is also taken as binomial, around its
+/// prediction.
+KOKKOS_INLINE_FUNCTION double log_rare_overlap_tail(const AdjustedSide& x, const AdjustedPartition& a,
+                                                    const AdjustedSide& y, const AdjustedPartition& b, double squares) {
+  const double n = x.table->objects;
+  const double in_a = rint(n * smaller(a.shares[0], a.shares[1]));
+  const double in_b = rint(n * smaller(b.shares[0], b.shares[1]));
+  const double fewer = smaller(in_a, in_b);
+  constexpr double smooth_overlap = 20;
+  if (in_a * in_b / n > smooth_overlap || 10 * fewer > n) return log_of_zero;
+  const double raised =
+      Whitener::dot(x.first_sums(a), y.first_sums(b), x.table->columns) - n * a.shares[1] * b.shares[1];
+  const bool are_on_one_side = (a.shares[0] < a.shares[1]) == (b.shares[0] < b.shares[1]);
+  const double predicted = in_a * in_b / n + (are_on_one_side ? raised : -raised);
+  const double chance = smaller(larger(predicted, in_a * in_b / n) / fewer, 0.99);
+  const double slope = (n - 2 * in_a) * (n - 2 * in_b) / n;
+  const double overlap = larger(0.0, ceil(predicted + (sqrt(slope * slope + 4 * squares) - slope) / 4 - 0.25));
+  if (overlap > fewer) return log_of_zero;
+  if (overlap <= chance * fewer) return 0;
+  const auto log_of = [](double count) { return log_factorial(static_cast<std::int64_t>(count)); };
+  const double next = (fewer - overlap) / (overlap + 1) * chance / (1 - chance);  // later terms fall at least as fast
+  return smaller(0.0, log_of(fewer) - log_of(overlap) - log_of(fewer - overlap) + overlap * log(chance) +
+                          (fewer - overlap) * log(1 - chance) - log(1 - next));
+}
+
+KOKKOS_INLINE_FUNCTION double log_adjusted_tail(const AdjustedSide& x, std::int32_t x_index, const AdjustedSide& y,
+                                                std::int32_t y_index, double coefficient) {
+  const std::int32_t s = x.find(x_index);
+  const std::int32_t t = y.find(y_index);
+  if (s < 0 || t < 0) return log_of_zero;
+  const AdjustedPartition& a = x.table->partitions[s];
+  const AdjustedPartition& b = y.table->partitions[t];
+  const auto fitted = [&](std::int32_t which) {
+    return Whitener::dot(x.table->fit(s, which), y.table->fit(t, which), x.table->columns);
+  };
+  const double n = x.table->objects;
+  const double freedom = n - x.table->rank;
+  // Where both features vary most on the same objects, their null is wider by these factors.
+  const double lines = a.line_squares * b.line_squares;
+  const double wide_line = x.table->slack * larger(0.5, smaller(n * fitted(square_fit) / larger(lines, 1e-30), 20.0));
+  const double wide_rest = x.table->slack * larger(0.0, n * fitted(norm_fit) / (a.trace * b.trace));
+  const double rest = wide_rest / freedom;
+  const double variance = 4 * n * n * wide_line / freedom * lines + 2 * rest * rest * a.rest_squares * b.rest_squares;
+  const double third =
+      8 * n * n * n * fitted(cube_fit) + 8 * rest * rest * rest * a.triangles * b.triangles +
+      24 * n * rest / freedom *
+          (n * wide_line * a.line_line_rest * b.line_line_rest + wide_rest * a.line_rest_rest * b.line_rest_rest);
+  const double excess = coefficient * n * (n - 1) * ((a.mean + b.mean) / 2 - a.mean * b.mean);
+  if (a.clusters * b.clusters > 4) return log_gamma_tail(excess, variance, third);
+  // A 2 x 2 table moves by whole objects.
+  const double half_step = n * fabs(double{a.shares[0] - a.shares[1]} * (b.shares[0] - b.shares[1]));
+  return larger(log_gamma_tail(excess - half_step, variance, third),
+                log_rare_overlap_tail(x, a, y, b, excess + n * fitted(norm_fit) / freedom));
+}
+
+}  // namespace ccc::detail

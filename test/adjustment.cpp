@@ -1,0 +1,170 @@
+// Partial coefficients, by ranks and by tables.
+#include "support.hpp"
+
+namespace {
+
+constexpr std::array methods{ccc::AdjustBy::ranks, ccc::AdjustBy::tables};
+
+/// Low counts whose means are a batch's plus a depth's. Each odd feature among the first `planted` follows the one
+/// before.
+struct Confounded {
+  Confounded(int features, int objects, int planted) {
+    Generator random(5);
+    batch.values = random.tied(objects, 4).values;
+    depth.values = random.uniform(objects).values;
+    for (int feature = 0; feature < features; ++feature) {
+      const std::array effects{random.unit(), random.unit(), random.unit(), random.unit()};
+      columns.push_back(numeric(objects, [&](int i) {
+        if (feature < planted && feature % 2 == 1 && random.unit() < 0.4) return columns.back().values[i];
+        const double mean =
+            effects.at(static_cast<std::size_t>(batch.values[i])) / 2 + std::exp(2.5 * depth.values[i] - 2);
+        double count = 0;
+        for (double product = random.unit(); product > std::exp(-mean); product *= random.unit()) ++count;
+        return count;
+      }));
+    }
+  }
+
+  Columns columns;
+  ccc::Covariate batch{.name = "batch", .values = {}, .is_categorical = true};
+  ccc::Covariate depth{.name = "depth", .values = {}};
+};
+
+template <class Exec>
+Doubles partial(const Columns& columns, const ccc::Adjustment& adjustment) {
+  return compute<Exec>(ccc::all_pairs(ccc::adjusted(Exec{}, features_of<Exec>(columns), adjustment))).values;
+}
+
+void check_close(const Doubles& found, const Doubles& expected) {
+  REQUIRE(found.size() == expected.size());
+  for (std::size_t i = 0; i < found.size(); ++i)
+    CHECK_MESSAGE((std::isnan(expected[i]) ? std::isnan(found[i]) : std::abs(found[i] - expected[i]) < 1e-6), i, ": ",
+                  found[i], " for ", expected[i]);
+}
+
+}  // namespace
+
+TEST_ON_SPACES("without covariates, both methods give the plain coefficient") {
+  Generator random(1);
+  Columns columns = random.numeric_mix(10, 150);
+  columns.push_back(random.categories(150, 5));
+  columns.push_back(numeric(150, [](int) { return 7; }));
+  check_close(partial<Exec>(columns, {.covariates = {}, .method = ccc::AdjustBy::tables}),
+              compute<Exec>(ccc::all_pairs(features_of<Exec>(columns))).values);
+  const Columns untied{columns[0], columns[1], random.with_gaps(columns[1], 0.2), columns[10], columns[11]};
+  check_close(partial<Exec>(untied, {}), compute<Exec>(ccc::all_pairs(features_of<Exec>(untied))).values);
+}
+
+TEST_ON_SPACES("tables between two yes-or-no features follow their formula, with each batch's means taken out") {
+  constexpr int n = 240;
+  constexpr int batches = 3;
+  Generator random(2);
+  const Column batch = numeric(n, [](int i) { return i % batches; });
+  const Column x = labelled(n, [&](int i) { return random.unit() < 0.1 + 0.2 * batch.values[i]; });
+  const Column y = labelled(n, [&](int i) { return random.unit() < 0.1 + 0.1 * batch.values[i] + 0.5 * x.values[i]; });
+  double product = 0;
+  double variances = 0;
+  std::array<double, 2> shares{};
+  for (int own = 0; own < batches; ++own) {
+    std::array<double, 3> means{};
+    for (int i = own; i < n; i += batches) {
+      means[0] += x.values[i] * batches / n, means[1] += y.values[i] * batches / n;
+      means[2] += x.values[i] * y.values[i] * batches / n;
+    }
+    product += (means[2] - means[0] * means[1]) * n / batches;
+    variances += 4 * means[0] * (1 - means[0]) * means[1] * (1 - means[1]) * n / batches;
+    shares[0] += means[0] / batches, shares[1] += means[1] / batches;
+  }
+  const auto together = [](double share) { return (n * (share * share + (1 - share) * (1 - share)) - 1) / (n - 1); };
+  const double excess = 4 * product * product + 2 * n * product * (2 * shares[0] - 1) * (2 * shares[1] - 1) -
+                        n * variances / (n - batches);
+  const double most =
+      n * (n - 1) * ((together(shares[0]) + together(shares[1])) / 2 - together(shares[0]) * together(shares[1]));
+  REQUIRE(excess / most > 0.1);
+  check_close(partial<Exec>({x, y}, {.covariates = {{"batch", batch.values, true}}, .method = ccc::AdjustBy::tables}),
+              {excess / most});
+}
+
+TEST_ON_SPACES("an adjustment leaves the planted pairs, and p-values that hold their level") {
+  const Confounded data(100, 1500, 10);
+  const auto plain = features_of<Exec>(data.columns);
+  CHECK(ccc::select(Exec{}, ccc::all_pairs(plain), {.fdr = 0.05}).pairs.size() > 2000);
+  for (const ccc::AdjustBy method : methods) {
+    CAPTURE(static_cast<int>(method));
+    const auto pairs =
+        ccc::all_pairs(ccc::adjusted(Exec{}, plain, {.covariates = {data.batch, data.depth}, .method = method}));
+    const auto found = ccc::select(Exec{}, pairs, {.fdr = 0.01}).pairs;
+    CHECK(found.size() == 5);
+    for (const ccc::SelectedPair& pair : found) CHECK((pair.x % 2 == 0 && pair.y == pair.x + 1 && pair.y < 10));
+    Doubles values(pairs.size());
+    Doubles p_values(pairs.size());
+    ccc::p_values(Exec{}, pairs, view_of(values), view_of(p_values));
+    const auto low = std::count_if(p_values.begin(), p_values.end(), [](double p) { return p <= 0.02; });
+    CHECK_MESSAGE((low > 50 && low < 150), low, " of 4,950");
+    const auto top = ccc::select(Exec{}, pairs, {.top = 40}).pairs;
+    std::sort(p_values.begin(), p_values.end());
+    for (std::size_t i = 0; i < top.size(); ++i) CHECK(top[i].p_value == p_values[i]);
+  }
+}
+
+TEST_ON_SPACES("sparse features are adjusted as dense ones are, and needless covariates are harmless") {
+  Confounded data(8, 200, 4);
+  for (double& value : data.columns[3].values) value -= value > 1 ? 3 : 0;
+  std::vector<int> offsets{0};
+  std::vector<int> objects;
+  Doubles entries;
+  for (const Column& column : data.columns) {
+    for (int i = 0; i < 200; ++i) {
+      if (column.values[i] != 0) objects.push_back(i), entries.push_back(column.values[i]);
+    }
+    offsets.push_back(static_cast<int>(objects.size()));
+  }
+  const auto sparse = ccc::partition(Exec{}, ccc::sparse_by_feature(8, 200, offsets, objects, entries));
+  for (const ccc::AdjustBy method : methods) {
+    ccc::Adjustment adjustment{.covariates = {data.batch, data.depth}, .method = method};
+    const Doubles expected = partial<Exec>(data.columns, adjustment);
+    CHECK(compute<Exec>(ccc::all_pairs(ccc::adjusted(Exec{}, sparse, adjustment))).values == expected);
+    adjustment.covariates.insert(adjustment.covariates.end(), {data.depth, data.batch, {"flat", Doubles(200, 1)}});
+    check_close(partial<Exec>(data.columns, adjustment), expected);
+  }
+}
+
+TEST_ON_SPACES("rare features that share an object are no discovery, and those that share many are") {
+  const Confounded data(1, 1000, 0);
+  const auto among = [](int first, int last) { return numeric(1000, [=](int i) { return i >= first && i < last; }); };
+  const auto evidence = [&](const Column& x, const Column& y) {
+    const auto set =
+        ccc::adjusted(Exec{}, features_of<Exec>({x, y}), {.covariates = {data.depth}, .method = ccc::AdjustBy::tables});
+    return ccc::select(Exec{}, ccc::all_pairs(set), {.top = 1}).pairs.at(0).evidence;
+  };
+  for (int first = 0; first < 200; first += 5)
+    CHECK(evidence(among(first, first + 3), among(first + 2, first + 4)) < 2.3);  // p = 0.006
+  CHECK(evidence(among(0, 10), among(2, 12)) > 10);
+}
+
+TEST_ON_SPACES("with gaps each feature is fitted on its own objects") {
+  Generator random(3);
+  const Column age = random.uniform(400);
+  const auto following = [&] {
+    return random.with_gaps(numeric(400, [&](int i) { return age.values[i] + 0.3 * random.unit(); }), 0.3);
+  };
+  const Columns columns{following(), following()};
+  CHECK(partial<Exec>(columns, {})[0] > 0.4);
+  CHECK(partial<Exec>(columns, {.covariates = {{"age", age.values}}})[0] < 0.03);
+}
+
+TEST_ON_SPACES("adjustments that cannot be made or mixed are refused") {
+  const Confounded data(3, 60, 0);
+  const auto plain = features_of<Exec>(data.columns);
+  const auto by = [&](const ccc::Covariate& covariate) {
+    return ccc::adjusted(Exec{}, plain, {.covariates = {data.batch, covariate}});
+  };
+  CHECK_REJECTS(by({"barcode", data.depth.values, true}), "'barcode' takes the most: 60");
+  CHECK_REJECTS(by({"age", Doubles(60, missing)}), "'age' has a missing value");
+  CHECK_REJECTS(by({"age", Doubles(59)}), "'age' has 59 values");
+  CHECK_REJECTS(ccc::cross_pairs(plain, by(data.depth)), "not adjusted alike");
+  CHECK_REJECTS(compute<Exec>(ccc::all_pairs(by(data.depth)), {}, {99}), "cannot be shuffled");
+  CHECK_REJECTS(partial<Exec>({Generator(1).with_gaps(data.columns[0], 0.2), data.columns[1]},
+                              {.covariates = {}, .method = ccc::AdjustBy::tables}),
+                "without gaps");
+}
