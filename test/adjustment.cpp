@@ -19,7 +19,8 @@ struct Confounded {
         const double mean =
             effects.at(static_cast<std::size_t>(batch.values[i])) / 2 + std::exp(2.5 * depth.values[i] - 2);
         double count = 0;
-        for (double product = random.unit(); product > std::exp(-mean); product *= random.unit()) ++count;
+        double product = random.unit();
+        while (product > std::exp(-mean)) product *= random.unit(), ++count;
         return count;
       }));
     }

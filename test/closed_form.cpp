@@ -68,7 +68,7 @@ TEST_CASE("closed-form p-values from 1e-2 to 1e-4 are close to drawn ones") {
     INFO(n, " objects");
     Columns patterns = patterns_of(n);
     if (n == 14 || n == 100) {
-      for (Column gapped : {patterns[0], patterns[2]}) patterns.push_back(gapped);
+      for (const Column& gapped : {patterns[0], patterns[2]}) patterns.push_back(gapped);
     }
     Columns columns = following_copies(patterns, 8);
     for (int i = 0; (n == 14 || n == 100) && i < 16; ++i) columns[columns.size() - 1 - i].values[i / 8] = missing;

@@ -41,7 +41,7 @@ KOKKOS_INLINE_FUNCTION double p_value_of(double evidence) {
   const double whole = rint(bits);
   const double rest = (whole - bits) * log_of_two;
   double series = 1;
-  for (int term = 12; term > 0; --term) series = 1 + rest * series / term;
+  for (int term = 12; term > 0; --term) series = 1 + rounded_product(rest, series) / term;
   return series * double_of(static_cast<std::uint64_t>(1023 - static_cast<std::int64_t>(whole)) << 52);
 }
 

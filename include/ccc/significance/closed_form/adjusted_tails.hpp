@@ -26,7 +26,7 @@ struct AdjustedSide {
 };
 
 /// Few objects overlap by whole numbers, which no smooth law can follow: two genes that share one of their two cells
-/// are no sensation. So the overlap of a 2 x 2 table's smaller clusters is also taken as binomial, around its
+/// are no sensation. So the overlap of a 2 x 2 table's smaller clusters is taken as binomial, around its
 /// prediction.
 KOKKOS_INLINE_FUNCTION double log_rare_overlap_tail(const AdjustedSide& x, const AdjustedPartition& a,
                                                     const AdjustedSide& y, const AdjustedPartition& b, double squares) {
@@ -77,8 +77,11 @@ KOKKOS_INLINE_FUNCTION double log_adjusted_tail(const AdjustedSide& x, std::int3
   if (a.clusters * b.clusters > 4) return log_gamma_tail(excess, variance, third);
   // A 2 x 2 table moves by whole objects.
   const double half_step = n * fabs(double{a.shares[0] - a.shares[1]} * (b.shares[0] - b.shares[1]));
-  return larger(log_gamma_tail(excess - half_step, variance, third),
-                log_rare_overlap_tail(x, a, y, b, excess + n * fitted(norm_fit) / freedom));
+  const double discrete = log_rare_overlap_tail(x, a, y, b, excess + n * fitted(norm_fit) / freedom);
+  const double in_a = smaller(a.shares[0], a.shares[1]);
+  const double in_b = smaller(b.shares[0], b.shares[1]);
+  const bool seldom_overlap = n * in_a * in_b < 1 && larger(in_a, in_b) < 0.1;
+  return seldom_overlap ? discrete : larger(discrete, log_gamma_tail(excess - half_step, variance, third));
 }
 
 }  // namespace ccc::detail

@@ -26,7 +26,7 @@ KOKKOS_INLINE_FUNCTION double log_rare_cluster_tail(std::int32_t rare, const Fea
     if (size_of(cluster) > 0) smallest = smaller(smallest, size_of(cluster));
     if (size_of(cluster) > size_of(largest)) largest = cluster;
   }
-  const std::int64_t best = smaller<std::int64_t>(rare - smallest, 0);  // for each object
+  const auto best = smaller<std::int64_t>(rare - smallest, 0);  // for each object
   const std::int64_t allowance = of_other.together + rare * best - needed;
   if (allowance < 0) return log_of_zero;
   std::int32_t shift = 0;
