@@ -42,11 +42,12 @@ class PairTables {
         scratch_(scratch),
         all_(static_cast<double>(choose_two(x.objects))) {}
 
-  /// The chance that a shuffle reaches the coefficient in the table of two partitions.
-  KOKKOS_FUNCTION double log_tail(const Moments& a, const Moments& b) {
+  /// The chance that a shuffle reaches the coefficient in the table of two partitions, or a lower bound of it that is
+  /// above `enough`.
+  KOKKOS_FUNCTION double log_tail(const Moments& a, const Moments& b, double enough) {
     if (adjusted_x.table == nullptr) return log_shuffled_tail(a, b, coefficient_);
     const double tail = log_adjusted_tail(adjusted_x, a.index, adjusted_y, b.index, coefficient_);
-    if (a.clusters * b.clusters == 4 || smaller(a.outside, b.outside) > most_rare_objects) return tail;
+    if (tail > enough || a.clusters * b.clusters == 4 || smaller(a.outside, b.outside) > most_rare_objects) return tail;
     // A few objects can go only so far. The adjustment moves their coefficient by less than half of one.
     return larger(tail, log_shuffled_tail(
                             a, b, coefficient_ * (1 - 0.5 / static_cast<double>(smaller(a.outside, b.outside) + 1))));
@@ -71,14 +72,14 @@ class PairTables {
   /// The chance that it does so in any table. It may stop at a lower bound that is above `enough`.
   KOKKOS_FUNCTION double log_any(double enough) {
     const Moments& widest = y_.moments[y_.widest_place];
-    const double likely = log_tail(x_.moments[x_.widest_place], widest);
+    const double likely = log_tail(x_.moments[x_.widest_place], widest, enough);
     if (likely > enough) return likely;
     Union rows;
     for (std::int32_t i = 0; i < x_.partitions; ++i) {
       Union row;
       for (std::int32_t j = 0; j < y_.partitions; ++j) {
         const bool is_known = i == x_.widest_place && j == y_.widest_place;
-        const double tail = is_known ? likely : log_tail(x_.moments[i], y_.moments[j]);
+        const double tail = is_known ? likely : log_tail(x_.moments[i], y_.moments[j], enough);
         if (tail > enough) return tail;
         row.add(tail, distance(y_, j, x_.moments[i]));
       }
