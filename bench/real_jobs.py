@@ -33,11 +33,12 @@ Work = Callable[[], object]
 Case = tuple[str, Callable[[], list[Work]]]  # its sides are made only if it is chosen
 
 tissue, counts, cells, proteins = map(cache, (workloads.tissue, workloads.counts, workloads.cells, workloads.proteins))
-FDR = {"fdr": 0.05}
+EVIDENCE = {"sort": "evidence"}
+FDR = {"fdr": 0.05, **EVIDENCE}
 
 
 def top(data: Any, count: int | None = 1000, **options: Any) -> Work:
-    return partial(ccc_kokkos.pairs, data, top=count, **{"by_total": False} | options)
+    return partial(ccc_kokkos.pairs, data, top=count, **{"by_total": False, "sort": "ccc"} | options)
 
 
 def adjusted(made: tuple[Any, Any], count: int | None = None, **options: Any) -> Work:
@@ -45,10 +46,6 @@ def adjusted(made: tuple[Any, Any], count: int | None = None, **options: Any) ->
     return top(
         data, count, by=None if covariates is None else pd.DataFrame(covariates), by_total=None, **FDR, **options
     )
-
-
-def plain_top(data: Any) -> Work:
-    return top(data, sort="ccc")
 
 
 def scattered(objects: int) -> Any:
@@ -98,8 +95,8 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
         "cells(2000, 10_000)": partial(cells, 2000, 10_000),
         "proteins(1500, 300)": partial(proteins, 1500, 300),
     }.items():
-        yield f"by evidence / by coefficient, {name}", beside(plain_top, data)
-        yield f"FDR / by coefficient, {name}", beside(plain_top, data, count=None, **FDR)
+        yield f"by evidence / by coefficient, {name}", beside(top, data, **EVIDENCE)
+        yield f"FDR / by coefficient, {name}", beside(top, data, count=None, **FDR)
     yield (
         "skip_self / none",
         lambda: [top(tissue(4000, 755), against_features=range(1000), skip_self=skips) for skips in (True, False)],
@@ -114,7 +111,7 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
     )
     yield (
         "adjusted, study(4000, 755) / by coefficient",
-        lambda: [adjusted(made := workloads.study(4000, 755)), plain_top(made[0])],
+        lambda: [adjusted(made := workloads.study(4000, 755)), top(made[0])],
     )
     yield "B = 2000 / B = 500", lambda: [top(tissue(1000, 755), permutations=count) for count in (2000, 500)]
     for table in tables:
@@ -145,6 +142,7 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
     )
     level = partial(counts, depth=0)
     for name, data in {"proteins()": proteins, "cells()": cells, "tissue()": tissue, "counts(depth=0)": level}.items():
+        yield f"by evidence, {name}", partial(lambda data: [top(data(), **EVIDENCE)], data)
         yield f"FDR, {name}", partial(lambda data: [top(data(), None, **FDR)], data)
     for table in tables:
         yield f"FDR, {table.name}", partial(lambda table: [top(read(table), None, **FDR)], table)
@@ -169,7 +167,7 @@ size = lambda name: 1024 * int(re.search(name + r":\\s+(\\d+)", open("/proc/self
 data = scipy.sparse.load_npz(sys.argv[1])
 open("/proc/self/clear_refs", "w").write("5")
 before = size("VmRSS")
-ccc_kokkos.pairs(data, top=1000)
+ccc_kokkos.pairs(data, top=1000, sort="ccc")
 print(f"| memory beyond cells(2000, 200_000), of {data.nnz:,} nonzeros | {(size('VmHWM') - before) / 1e6:.0f} MB |")
 """
     with tempfile.NamedTemporaryFile(suffix=".npz") as file:

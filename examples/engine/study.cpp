@@ -210,6 +210,8 @@ class Preparation {
 
   void measure_depth(Table& table, bool is_asked) {
     if ((!settings_.by_total && !settings_.minds_depth()) || table.has_ranks) return;
+    constexpr std::int64_t least_objects = 15;  // which can bear the depths of two tables
+    if (!is_asked && table.values.objects() < least_objects) return;
     const std::optional<CountsAre> kind = recognise_counts(table.values);
     if (settings_.makes_groups() && kind && !settings_.by_total)
       front_.warn(text(table.title,

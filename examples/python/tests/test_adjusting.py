@@ -44,6 +44,10 @@ def test_other_values_are_not_taken_for_counts():
         assert pairs(values, top=1).attrs["ccc"]["adjustment"] == {"method": "none"}
 
 
+def test_a_few_samples_are_left_unadjusted():
+    assert pairs(counts(20, 6), top=1).attrs["ccc"]["adjustment"] == {"method": "none"}
+
+
 def test_donors_that_are_coded_as_numbers_are_categories():
     random = np.random.default_rng(1)
     donor = 1 + np.arange(300) % 40
