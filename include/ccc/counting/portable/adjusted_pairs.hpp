@@ -4,6 +4,7 @@
 #include <ccc/counting/pair_batch.hpp>
 #include <ccc/counting/pair_cursor.hpp>
 #include <ccc/features/adjusted.hpp>
+#include <ccc/runtime/intrinsics.hpp>
 
 namespace ccc::detail {
 
