@@ -3,6 +3,7 @@
 
 #include <ccc/features/covariates.hpp>
 #include <ccc/features/feature_set.hpp>
+#include <ccc/runtime/intrinsics.hpp>
 #include <ccc/runtime/progress.hpp>
 
 namespace ccc::detail {
