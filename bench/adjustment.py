@@ -46,7 +46,7 @@ NULLS: dict[str, Null] = {
 
 def tests_of(data: Any, covariates: Any, **options: Any) -> pd.DataFrame:
     by = None if covariates is None else pd.DataFrame(covariates)
-    return pd.DataFrame(ccc_kokkos.pairs(data, by=by, correlations="p", **options)).dropna(subset="p")
+    return ccc_kokkos.pairs(data, by=by, correlations="p", **options).dropna(subset="p")
 
 
 def print_nulls(only: str, seeds: int) -> None:
@@ -56,10 +56,8 @@ def print_nulls(only: str, seeds: int) -> None:
             continue
         runs = []
         for seed in range(seeds):
-            data, covariates = make(seed)
-            by = None if covariates is None else pd.DataFrame(covariates)
-            found = ccc_kokkos.pairs(data, by=by, correlations="p")
-            runs.append(((found["q"] <= 0.05).any(), (found["p"].dropna() <= 0.001).mean() / 0.001))
+            found = tests_of(*make(seed))
+            runs.append(((found["q"] <= 0.05).any(), (found["p"] <= 0.001).mean() / 0.001))
         how, (hits, rate) = found.attrs["ccc"]["adjustment"], np.mean(runs, axis=0)
         print(
             f"| {name} | {how['method']} | {how['slack']:.2f} | {hits * seeds:.0f} of {seeds} | {rate:.2f} |",

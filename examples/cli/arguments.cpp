@@ -125,9 +125,7 @@ void check_combination(const Arguments& arguments) {
   if (!arguments.annotations.empty() && settings.by.empty() && settings.where.empty() &&
       settings.against_annotations.empty())
     throw UsageError("--annotations needs --by, --where or --against-annotations, which name its columns");
-  const bool has_second_set =
-      !arguments.against.empty() || !settings.against_features.empty() || !settings.against_annotations.empty();
-  engine::check_second_set(settings, has_second_set, {.spell = spell_flag});
+  engine::check_second_set(settings, arguments.has_second_set(), {.spell = spell_flag});
   if (settings.given.contains("pairs") && settings.given.at("pairs").size() > 1)
     throw UsageError("--pairs takes one file");
   const std::vector inputs = arguments.input_paths();

@@ -29,6 +29,9 @@ struct Arguments {
   std::optional<int> threads;
   bool is_quiet = false;
 
+  [[nodiscard]] bool has_second_set() const {
+    return !against.empty() || !settings.against_features.empty() || !settings.against_annotations.empty();
+  }
   /// With any word that may be one.
   [[nodiscard]] std::vector<std::string> input_paths() const;
 };

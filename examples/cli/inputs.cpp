@@ -107,13 +107,15 @@ std::string apply(const Remedy& remedy, Arguments& arguments) {
 std::size_t Inputs::fingerprint() const {
   std::size_t hash = 0;
   const auto add = [&](std::size_t part) { hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15 + part; };
-  for (const engine::Table* table : {&study.x, &study.y()}) {
-    table->values.each([&](std::int64_t feature, std::int64_t object, double value) {
+  const auto add_table = [&](const engine::Table& table) {
+    table.values.each([&](std::int64_t feature, std::int64_t object, double value) {
       add(feature), add(object), add(std::bit_cast<std::uint64_t>(value));
     });
-    add(std::hash<std::vector<bool>>()(table->values.are_categorical()));
-    for (const std::string& name : table->features) add(std::hash<std::string>()(name));
-  }
+    add(std::hash<std::vector<bool>>()(table.values.are_categorical()));
+    for (const std::string& name : table.features) add(std::hash<std::string>()(name));
+  };
+  add_table(study.x);
+  if (study.against) add_table(*study.against);
   for (const ccc::PairIndex pair : study.listed) add(pair.x), add(pair.y);
   for (const engine::Covariate& column : study.covariates) {
     for (const double value : column.values) add(std::bit_cast<std::uint64_t>(value));

@@ -33,8 +33,7 @@ void write_as_floats(std::span<const double> values, const Writer& writer) {
 
 void write_npy_matrix(const Arguments& arguments, const Cluster& cluster) {
   const std::string stem = arguments.output.substr(0, arguments.output.size() - 4);
-  const bool is_rectangular = !arguments.against.empty() || !arguments.settings.against_features.empty() ||
-                              !arguments.settings.against_annotations.empty();
+  const bool is_rectangular = arguments.has_second_set();
   std::vector<std::string> paths{arguments.output, stem + ".names.txt"};
   if (is_rectangular) paths.push_back(stem + ".against_names.txt");
   Run run(arguments, cluster, paths);

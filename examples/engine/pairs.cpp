@@ -96,18 +96,17 @@ void Analysis::stream(const ccc::PValueCounts* tests, const std::function<void(c
 }
 
 Rows Analysis::all_rows() const {
-  Rows all = header();
-  const auto sink = [&](const Rows& rows) { append(all, rows); };
   if (study_.settings.selects()) {
     const ccc::Selected selected = select_on_all_ranks(*sets_, front_);
     RowMaker maker(study_, *sets_);
-    all = maker.make(selected.pairs, false);
+    Rows all = maker.make(selected.pairs, false);
     advise(selected, sets_->selection(), sets_->is_grouped(), front_);
     maker.limits().tell(front_);
     return all;
   }
+  Rows all = header();
   for (Column& column : all.columns) column.values.reserve(study_.pair_count());
-  stream(nullptr, sink);
+  stream(nullptr, [&](const Rows& rows) { append(all, rows); });
   if (sets_->p_values()) fill_q_values(all, *sets_);
   return all;
 }

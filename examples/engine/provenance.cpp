@@ -23,9 +23,10 @@ Fact typed(const Option& option, const Names& words) {
 }  // namespace
 
 Provenance provenance_of(const Study& study, Facts adjustment) {
+  const auto about = info();
   Provenance all{
       {"program",
-       {{"name", std::string("ccc")}, {"version", info().at("version")}, {"back_end", info().at("back_end")}}}};
+       {{"name", std::string("ccc")}, {"version", about.at("version")}, {"back_end", about.at("back_end")}}}};
   Facts settings;
   for (const Option& option : options()) {
     const auto given = study.settings.given.find(option.name);

@@ -21,7 +21,6 @@ std::vector<Item> items_at(const std::vector<Item>& items, const Places& places)
 }  // namespace
 
 Names Table::feature_names() const { return features.empty() ? numbered(values.features()) : features; }
-Names Table::object_names() const { return objects.empty() ? numbered(values.objects()) : objects; }
 
 std::size_t Table::bytes() const {
   std::size_t total = values.owned_bytes();

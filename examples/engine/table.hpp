@@ -29,7 +29,6 @@ struct Table {
   [[nodiscard]] std::string feature(std::int64_t i) const { return features.empty() ? std::to_string(i) : features[i]; }
   [[nodiscard]] std::string object(std::int64_t i) const { return objects.empty() ? std::to_string(i) : objects[i]; }
   [[nodiscard]] Names feature_names() const;
-  [[nodiscard]] Names object_names() const;
   [[nodiscard]] std::size_t bytes() const;
 
   /// As for Values::take. The objects keep their ids if they have any.
