@@ -106,3 +106,41 @@ macro(ccc_require_zlib)
     OPTIONS -DZLIB_BUILD_EXAMPLES=OFF
     DEBIAN_PACKAGES zlib1g-dev)
 endmacro()
+
+# The command builds without these two, so a machine that cannot get them has only a warning.
+function(ccc_want_hdf5)
+  if(NOT CCC_HDF5_PREFIX)
+    find_package(HDF5 1.10.7 QUIET COMPONENTS C)
+  endif()
+  if(HDF5_FOUND)
+    add_library(ccc_hdf5 INTERFACE)
+    target_link_libraries(ccc_hdf5 INTERFACE HDF5::HDF5)
+    return()
+  endif()
+  ccc_want_archives(HDF5 ccc_hdf5 hdf5.h "hdf5_serial;hdf5;sz;aec"
+    URL https://github.com/HDFGroup/hdf5/releases/download/hdf5_1.14.6/hdf5-1.14.6.tar.gz
+    SHA256 e4defbac30f50d64e1556374aa49e574417c9e72c6b1de7a4ff88c4b1bea6e9b
+    OPTIONS -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF -DHDF5_BUILD_EXAMPLES=OFF -DHDF5_BUILD_HL_LIB=OFF
+            -DHDF5_BUILD_TOOLS=OFF -DHDF5_BUILD_UTILS=OFF -DHDF5_ENABLE_SZIP_SUPPORT=OFF -DHDF5_ENABLE_Z_LIB_SUPPORT=ON
+            -DZLIB_ROOT=${CCC_ZLIB_PREFIX}
+    DEBIAN_PACKAGES libhdf5-dev libaec-dev)
+  if(TARGET ccc_hdf5)
+    target_link_libraries(ccc_hdf5 INTERFACE ZLIB::ZLIB ${CMAKE_DL_LIBS} m)
+  endif()
+endfunction()
+
+function(ccc_want_libdeflate)
+  find_path(libdeflate_INCLUDE_DIR libdeflate.h)
+  find_library(libdeflate_LIBRARY deflate)
+  if(libdeflate_INCLUDE_DIR AND libdeflate_LIBRARY)
+    add_library(ccc_libdeflate INTERFACE)
+    target_include_directories(ccc_libdeflate SYSTEM INTERFACE ${libdeflate_INCLUDE_DIR})
+    target_link_libraries(ccc_libdeflate INTERFACE ${libdeflate_LIBRARY})
+    return()
+  endif()
+  ccc_want_archives(libdeflate ccc_libdeflate libdeflate.h deflate
+    URL https://github.com/ebiggers/libdeflate/archive/refs/tags/v1.24.tar.gz
+    SHA256 ad8d3723d0065c4723ab738be9723f2ff1cb0f1571e8bfcf0301ff9661f475e8
+    OPTIONS -DLIBDEFLATE_BUILD_SHARED_LIB=OFF -DLIBDEFLATE_BUILD_GZIP=OFF
+    DEBIAN_PACKAGES libdeflate-dev)
+endfunction()

@@ -1,5 +1,6 @@
 // Partial coefficients, by ranks and by tables.
 #include "support.hpp"
+#include "tool_log.hpp"
 
 namespace {
 
@@ -111,22 +112,102 @@ TEST_ON_SPACES("an adjustment leaves the planted pairs, and p-values that hold t
 TEST_ON_SPACES("sparse features are adjusted as dense ones are, and needless covariates are harmless") {
   Confounded data(8, 200, 4);
   for (double& value : data.columns[3].values) value -= value > 1 ? 3 : 0;
-  std::vector<int> offsets{0};
-  std::vector<int> objects;
-  Doubles entries;
-  for (const Column& column : data.columns) {
-    for (int i = 0; i < 200; ++i) {
-      if (column.values[i] != 0) objects.push_back(i), entries.push_back(column.values[i]);
-    }
-    offsets.push_back(static_cast<int>(objects.size()));
-  }
-  const auto sparse = ccc::partition(Exec{}, ccc::sparse_by_feature(8, 200, offsets, objects, entries));
+  const auto sparse = sparse_features_of<Exec>(data.columns);
   for (const ccc::AdjustBy method : methods) {
     ccc::Adjustment adjustment{.covariates = {data.batch, data.depth}, .method = method};
     const Doubles expected = partial<Exec>(data.columns, adjustment);
     CHECK(compute<Exec>(ccc::all_pairs(ccc::adjusted(Exec{}, sparse, adjustment))).values == expected);
     adjustment.covariates.insert(adjustment.covariates.end(), {data.depth, data.batch, {"flat", Doubles(200, 1)}});
     check_close(partial<Exec>(data.columns, adjustment), expected);
+  }
+}
+
+TEST_ON_SPACES("tables give the same bits on every path, in any budget and pair by pair") {
+  Confounded data(150, 700, 20);
+  Generator random(6);
+  for (std::size_t i = 0; i < 150; i += 10) {
+    data.columns[i] =
+        numeric(700, [&](int) { return random.below(3) == 0 ? 0 : random.unit() - 0.1 * static_cast<double>(i % 11); });
+  }
+  data.columns[149] = numeric(700, [](int) { return 0; });
+  const auto set = ccc::adjusted(Exec{}, sparse_features_of<Exec>(data.columns),
+                                 {.covariates = {data.batch, data.depth}, .method = ccc::AdjustBy::tables});
+  for (const auto& pairs : {ccc::all_pairs(set).range(7, 11'175), ccc::cross_pairs(set, set).range(1000, 4000)}) {
+    const Computed expected = compute<Exec>(pairs, ccc::Policy{.counting = ccc::Counting::portable});
+    std::vector<ccc::Policy> policies = every_policy<Exec>();
+    std::erase_if(policies, [](const ccc::Policy& own) { return own.scratch != ccc::Scratch::automatic; });
+    policies.push_back(tightest_policy<Exec>([&](const ccc::Policy& own) { compute<Exec>(pairs, own); }));
+    policies.back().memory_budget += 1'000'000;
+    for (const ccc::Policy& policy : policies) {
+      const Computed found = compute<Exec>(pairs, policy);
+      CHECK_MESSAGE((same_bits(found.values, expected.values) && found.details == expected.details), describe(policy));
+    }
+  }
+}
+
+TEST_ON_SPACES("by tables, correlations and their bounds are of what the covariates leave") {
+  const Confounded data(12, 300, 6);
+  Columns left = data.columns;
+  for (Column& column : left) {
+    std::array<std::array<double, 2>, 4> sums{};
+    const auto of = [&](int i) { return &sums.at(static_cast<std::size_t>(data.batch.values[i])); };
+    for (int i = 0; i < 300; ++i) of(i)->front() += column.values[i], ++of(i)->back();
+    for (int i = 0; i < 300; ++i) column.values[i] -= of(i)->front() / of(i)->back();
+  }
+  const ccc::Options options{.keeps_values = true};
+  const Doubles expected = ccc::correlations(Exec{}, ccc::all_pairs(ccc::partition(Exec{}, matrix_of(left), options)),
+                                             ccc::Correlation::pearson);
+  for (const auto& plain :
+       {sparse_features_of<Exec>(data.columns, options), ccc::partition(Exec{}, matrix_of(data.columns), options)}) {
+    const auto pairs =
+        ccc::all_pairs(ccc::adjusted(Exec{}, plain, {.covariates = {data.batch}, .method = ccc::AdjustBy::tables}));
+    check_close(ccc::correlations(Exec{}, pairs, ccc::Correlation::pearson), expected);
+    const Doubles rho = ccc::correlations(Exec{}, pairs, ccc::Correlation::spearman);
+    const auto within = [](const Doubles& all) {
+      return std::count_if(all.begin(), all.end(), [](double r) { return std::abs(r) <= 0.3; });
+    };
+    REQUIRE_MESSAGE((within(expected) > 2 && within(expected) < 63), within(expected));
+    CHECK(std::ssize(ccc::select(Exec{}, pairs, {.max_pearson = 0.3}).pairs) == within(expected));
+    CHECK(std::ssize(ccc::select(Exec{}, pairs, {.max_spearman = 0.3}).pairs) == within(rho));
+  }
+}
+
+TEST_ON_SPACES("grouped features are adjusted as each group would be alone") {
+  const Confounded data(6, 205, 2);
+  std::vector<std::int32_t> labels(100, 1);
+  labels.resize(200, 0);
+  labels.resize(205, 2);
+  Columns first = data.columns;
+  for (Column& column : first) column.values.resize(100);
+  for (const ccc::AdjustBy method : methods) {
+    ccc::Adjustment adjustment{.covariates = {data.depth}, .method = method};
+    const auto set = ccc::adjusted(Exec{}, ccc::grouped(Exec{}, features_of<Exec>(data.columns), labels), adjustment);
+    adjustment.covariates[0].values.resize(100);
+    CHECK(compute<Exec>(ccc::all_pairs(*ccc::in_group(set, 1))).values == partial<Exec>(first, adjustment));
+    CHECK(!ccc::in_group(set, 2));
+  }
+}
+
+TEST_ON_SPACES("an adjusted job stays within its estimate, and runs in its least") {
+  const Confounded data(60, 400, 0);
+  const auto in_space = [](const ccc::MemoryBytes& bytes) {
+    return ccc::detail::on_host<Exec> ? bytes.host : bytes.device;
+  };
+  for (const ccc::AdjustBy method : methods) {
+    const ccc::Job job{.features = 60,
+                       .objects = 400,
+                       .selection = ccc::Selection{.top = 5},
+                       .adjusted_by = method,
+                       .covariate_columns = 9};
+    for (const std::size_t budget : {std::size_t{0}, in_space(ccc::memory_needed(Exec{}, job).least)}) {
+      const ccc::Policy policy{.memory_budget = budget};
+      ToolLog log;
+      const auto plain = features_of<Exec>(data.columns, {}, policy);
+      const auto set = ccc::adjusted(Exec{}, plain, {.covariates = {data.batch, data.depth}, .method = method}, policy);
+      CHECK(ccc::select(Exec{}, ccc::all_pairs(set), *job.selection, policy).pairs.size() == 5);
+      CHECK(static_cast<std::size_t>(log.peak[Exec::memory_space::name()]) <=
+            in_space(ccc::memory_needed(Exec{}, job, policy).peak));
+    }
   }
 }
 

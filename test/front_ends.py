@@ -22,6 +22,7 @@ JOBS = [
     {"most_variable": 20, "by": ["sex", "age"], "bins": 2, "where": {"remission": "CR"}, "combine": "min"},
     {"most_variable": 20, "by_total": True, "bins": 3, "fdr": 0.1, "seed": 1, "max_permutations": 2000},
     {"by": ["sex", "age"], "by_total": True, "fdr": 0.001, "max_pearson": 0.6},
+    {"most_variable": 40, "by": ["sex", "age"], "combine": "range", "units": "BT", "fdr": 1, "top": 20, "seed": 2},
     {"against": True, "fdr": 0.05, "min_objects": 60},
     {"against_features": ["1325_at", "37280_at"], "namesakes": True},
 ]

@@ -17,16 +17,18 @@ oracle::Result combined_by_hand(const Column& x, const Column& y, const Labels& 
   Doubles values;
   volatile double weighted = 0;  // and so never fused with its product
   int objects = 0;
+  bool lacks_a_group = false;
   for (int group = 0; group <= *std::max_element(labels.begin(), labels.end()); ++group) {
     if (std::count(labels.begin(), labels.end(), group) < 3) continue;
     const oracle::Result own = oracle::coefficient(within(x, labels, group), within(y, labels, group));
+    lacks_a_group |= std::isnan(own.value) && own.objects >= 3 && combine != ccc::Combine::mean;
     if (std::isnan(own.value)) continue;
     values.push_back(own.value);
     const volatile double product = own.objects * own.value;
     weighted = weighted + product;
     objects += own.objects;
   }
-  if (values.size() < (combine == ccc::Combine::range ? 2U : 1U)) return {missing, objects, 0, 0};
+  if (lacks_a_group || values.size() < (combine == ccc::Combine::range ? 2U : 1U)) return {missing, objects, 0, 0};
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
   const double spread = combine == ccc::Combine::min ? *least : *most - *least;
   return {combine == ccc::Combine::mean ? weighted / objects : spread, objects, 0, 0};
@@ -152,6 +154,22 @@ TEST_CASE("p-values by groups are calibrated where only the group links two feat
   CHECK(share_below(features, 0.05) > 0.5);
   CHECK(std::abs(share_below(ccc::grouped(Exec{}, features, labels), 0.05) - 0.05) < 0.02);
   CHECK(std::abs(share_below(ccc::grouped(Exec{}, features, labels), 0.5) - 0.5) < 0.05);
+}
+
+TEST_ON_SPACES("support holds in each group, and a min needs it in all") {
+  Labels labels(20, 0);
+  labels.resize(60, 1);
+  // Three nonzeros of 20, and five of 40.
+  const Column rare = numeric(60, [](int i) { return i < 3 ? i - 5 : i >= 55 ? i : 0; });
+  const auto defined = [&](const ccc::Options& options, ccc::Combine combine) {
+    const auto whole = ccc::partition(Exec{}, matrix_of({rare, ramp(60)}), options);
+    const Computed pair = compute<Exec>(ccc::all_pairs(ccc::grouped(Exec{}, whole, labels, combine)));
+    return std::isnan(pair.values[0]) ? 0 : pair.details[0].objects;
+  };
+  CHECK(defined({.min_nonzero = 3}, ccc::Combine::min) == 60);
+  CHECK(defined({.min_nonzero = 4}, ccc::Combine::min) == 0);
+  CHECK(defined({.min_nonzero = 4}, ccc::Combine::mean) == 40);
+  CHECK(defined({.min_nonzero_share = 0.15}, ccc::Combine::mean) == 20);
 }
 
 TEST_ON_SPACES("groups that cannot be used are refused") {

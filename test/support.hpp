@@ -158,6 +158,22 @@ auto features_of(const Columns& columns, const std::vector<int>& k_list = {}, co
   return ccc::partition(Exec{}, matrix_of(columns), options, policy);
 }
 
+/// Of numeric columns.
+template <class Exec>
+auto sparse_features_of(const Columns& columns, const ccc::Options& options = {}) {
+  const auto count = static_cast<int>(columns.front().values.size());
+  std::vector<int> offsets{0};
+  std::vector<int> objects;
+  Doubles entries;
+  for (const Column& column : columns) {
+    for (int i = 0; i < count; ++i) {
+      if (column.values[i] != 0) objects.push_back(i), entries.push_back(column.values[i]);
+    }
+    offsets.push_back(static_cast<int>(objects.size()));
+  }
+  return ccc::partition(Exec{}, ccc::sparse_by_feature(std::ssize(columns), count, offsets, objects, entries), options);
+}
+
 inline std::vector<int> k_up_to(int largest) { return ccc::ClusterCounts(largest).resolve(ccc::max_objects); }
 
 /// Every scratch policy crossed with every counting path that this machine has.

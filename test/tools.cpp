@@ -13,6 +13,18 @@ TEST_ON_SPACES("every kernel, copy, allocation and phase has a ccc:: label") {
     ccc::q_values(exec, view_of(p), view_of(p), 9);
     ccc::select(exec, pairs, {.fdr = 1, .neighbors = 2, .p_values = ccc::PermutationOptions{9}});
     ccc::histogram(exec, pairs);
+    const auto sparse = sparse_features_of<Exec>(Generator(39).numeric_mix(5, 100), {.keeps_values = true});
+    std::vector<std::int32_t> halves(50, 0);
+    halves.resize(100, 1);
+    ccc::select(exec, ccc::all_pairs(ccc::grouped(exec, sparse, halves)),
+                {.fdr = 0.5, .p_values = ccc::PermutationOptions{9}});
+    for (const auto method : {ccc::AdjustBy::ranks, ccc::AdjustBy::tables}) {
+      const ccc::Adjustment adjustment{.covariates = {{"order", ramp(100).values}}, .method = method};
+      ccc::select(exec, ccc::all_pairs(ccc::adjusted(exec, sparse, adjustment)), {.fdr = 0.5, .max_pearson = 0.9});
+      const auto compared =
+          ccc::all_pairs(ccc::adjusted(exec, ccc::grouped(exec, sparse, halves, ccc::Combine::range), adjustment));
+      ccc::select(exec, ccc::differences(compared, ccc::shuffle_groups(exec, compared, {.shuffles = 2})), {.top = 1});
+    }
     ccc::contingency_table(exec, std::vector{1, 2, 3}, std::vector{1, 1, 2});
   };
   use_everything();  // Kokkos allocates its own scratch at first use

@@ -10,6 +10,14 @@ include(${CMAKE_CURRENT_LIST_DIR}/../../cmake/Dependencies.cmake)
 ccc_require_cli11()
 ccc_require_fast_float()
 ccc_require_zlib()
+option(CCC_WITH_HDF5 "Read h5ad and 10x .h5 files" ON)
+if(CCC_WITH_HDF5)
+  ccc_want_hdf5()
+endif()
+option(CCC_WITH_LIBDEFLATE "Unpack gzipped files faster" ON)
+if(CCC_WITH_LIBDEFLATE)
+  ccc_want_libdeflate()
+endif()
 find_package(Iconv REQUIRED)
 find_package(Threads REQUIRED)
 option(CCC_WITH_MPI "Split work over MPI ranks, if MPI is installed" ON)
@@ -21,17 +29,27 @@ if(NOT TARGET ccc_engine)
   add_subdirectory(../engine engine)
 endif()
 
-add_library(ccc_reader STATIC input/bytes.cpp input/cells.cpp input/delimited.cpp input/known_names.cpp input/layout.cpp
-                              input/matrix_market.cpp input/npy.cpp input/name_list.cpp input/pair_list.cpp
-                              input/plain_row.cpp input/read_ahead.cpp input/reading.cpp input/records.cpp input/sheet.cpp
-                              input/source.cpp input/table.cpp input/table_maker.cpp)
+set(reader_files bytes cells column_roles delimited foreign formats gene_columns hdf5_formats known_names layout matrix_market
+                 name_kinds name_list named_matrix no_matrix npy pair_list plain_row quantities read_ahead reading records
+                 sheet source table table_maker)
+list(TRANSFORM reader_files REPLACE ".+" "input/\\0.cpp")
+add_library(ccc_reader STATIC ${reader_files})
 target_include_directories(ccc_reader PUBLIC .)
 target_link_libraries(ccc_reader PUBLIC ccc_study FastFloat::fast_float ZLIB::ZLIB Threads::Threads
                                  PRIVATE Iconv::Iconv)
+if(TARGET ccc_hdf5)
+  target_sources(ccc_reader PRIVATE input/h5ad.cpp input/hdf5.cpp input/hdf5_matrix.cpp)
+  target_link_libraries(ccc_reader PRIVATE ccc_hdf5)
+  target_compile_definitions(ccc_reader PUBLIC CCC_HAS_HDF5)
+endif()
+if(TARGET ccc_libdeflate)
+  target_link_libraries(ccc_reader PRIVATE ccc_libdeflate)
+  target_compile_definitions(ccc_reader PRIVATE CCC_HAS_LIBDEFLATE)
+endif()
 
 add_executable(ccc_cli main.cpp arguments.cpp cluster.cpp commands.cpp inputs.cpp matrix_command.cpp pairs_command.cpp
                        run.cpp second_table.cpp tables.cpp output/file.cpp output/format.cpp output/json.cpp
-                       output/progress_bar.cpp)
+                       output/pair_graph.cpp output/pair_table.cpp output/progress_bar.cpp)
 set_target_properties(ccc_cli PROPERTIES OUTPUT_NAME ccc)
 # The standard headers are then read a few times. CLI11's are large, and serve one file.
 set_target_properties(ccc_cli ccc_reader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

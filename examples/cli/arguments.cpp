@@ -1,8 +1,12 @@
 #include "arguments.hpp"
 
+#include "cluster.hpp"
+
 #include <CLI/CLI.hpp>
 #include <ccc/version.hpp>
 #include <engine/words.hpp>
+
+#include <filesystem>
 
 namespace cli {
 namespace {
@@ -11,6 +15,7 @@ constexpr const char* pairs_examples = R"(Examples:
   ccc pairs expression.tsv.gz --top 100 --with pearson,spearman
   ccc pairs expression.tsv.gz --max-pearson 0.2 --max-spearman 0.2 --top 100
   ccc pairs expression.tsv.gz --against samples.tsv --fdr 0.05
+  ccc pairs cells.h5ad --by condition --combine range --units donor --fdr 0.05
   ccc pairs filtered_feature_bc_matrix --fdr 0.05 --top 1000
   ccc pairs penguins.csv --permutations 999 -o pairs.tsv)";
 
@@ -56,7 +61,8 @@ void add_job_options(CLI::App& app, engine::Given& given, bool is_for_pairs) {
 
 void add_input(CLI::App& app, Arguments& arguments) {
   app.option_defaults()->group("Input");
-  app.add_option("TABLE", arguments.table, "TSV, CSV, GCT, .npy, Matrix Market or a 10x folder; - is standard input")
+  app.add_option("TABLE", arguments.table,
+                 "TSV, CSV, GCT, h5ad, .npy, Matrix Market, or a 10x folder or .h5; - is standard input")
       ->required()
       ->type_name("");
   app.add_option("--against", arguments.against, "Pair each feature with each of this table, joined on object ids")
@@ -67,7 +73,14 @@ void add_input(CLI::App& app, Arguments& arguments) {
       app, "--features", "rows", "columns",
       [&](bool is_other) { arguments.orientation = is_other ? Orientation::columns : Orientation::rows; },
       "Where TABLE has its features; by default this is inferred");
-  app.add_option("--ids", arguments.ids, "The column that names TABLE's rows")->type_name("NAME");
+  app.add_option("--ids", arguments.ids, "The column that names TABLE's rows, or the genes of a single-cell file")
+      ->type_name("NAME");
+  app.add_option("--layer", arguments.layer, "Of an h5ad file, read this layer or raw in place of X")
+      ->type_name("NAME");
+  add_words(
+      app, "--feature-type", [&](const engine::Names& words) { arguments.feature_types = words; },
+      "Of TABLE, read features of this type, or all; by default Gene Expression")
+      ->type_name("TYPE");
   app.add_option("--categorical", arguments.kinds.categorical, "Read these features as categories")->type_name("NAME");
   app.add_option("--numeric", arguments.kinds.numeric, "Read these features as numbers, and their words as missing")
       ->type_name("NAME");
@@ -91,7 +104,7 @@ void add_pairs(CLI::App& app, Arguments& arguments) {
   add_common(app, arguments, true);
   app.option_defaults()->group("Output");
   app.add_option("-o,--output", arguments.output,
-                 "Write TSV here, gzipped if it ends in .gz; by default standard output")
+                 "FILE.tsv, FILE.csv or FILE.graphml, gzipped with .gz; by default TSV on standard output")
       ->type_name("FILE");
 }
 
@@ -102,7 +115,9 @@ void add_matrix(CLI::App& app, Arguments& arguments) {
   add_choice(
       app, "--dtype", "float64", "float32", [&](bool is_other) { arguments.is_float32 = is_other; },
       "By default float64");
-  app.add_option("-o,--output", arguments.output, "FILE.npy, FILE.tsv or FILE.tsv.gz")->required()->type_name("FILE");
+  app.add_option("-o,--output", arguments.output, "FILE.npy, or FILE.tsv or FILE.csv, gzipped with .gz")
+      ->required()
+      ->type_name("FILE");
 }
 
 /// An unset shell variable would otherwise read as an option that was left out, and start another analysis.
@@ -113,14 +128,28 @@ void reject_empty_values(const CLI::App& command) {
   }
 }
 
+Format format_of(const Arguments& arguments) {
+  std::filesystem::path name = lower_case(arguments.output);
+  const bool is_gzipped = name.extension() == ".gz";
+  const std::string ending = (is_gzipped ? name.stem() : name).extension();
+  const bool is_matrix = arguments.command == Command::matrix;
+  if (ending == ".tsv") return Format::tsv;
+  if (ending == ".csv") return Format::csv;
+  if (ending == ".npy" && is_matrix && !is_gzipped) return Format::npy;
+  if (ending == ".graphml" && !is_matrix) return Format::graphml;
+  if (is_matrix)
+    throw UsageError("the output of matrix must end in .npy, .tsv or .csv, the last two perhaps with .gz, not " +
+                     shown(arguments.output));
+  const std::set<std::string> others{".npy",  ".npz", ".xlsx", ".xls", ".parquet", ".feather", ".h5",
+                                     ".h5ad", ".rds", ".json", ".xml", ".gml",     ".gexf",    ".sif",
+                                     ".html", ".zip", ".bz2",  ".xz",  ".zst"};
+  if (others.contains(ending))
+    throw UsageError("pairs writes TSV, .csv or .graphml, and not " + ending +
+                     (ending == ".npy" ? "; matrix writes .npy" : ""));
+  return Format::tsv;
+}
+
 void check_combination(const Arguments& arguments) {
-  const std::string& output = arguments.output;
-  if (arguments.command == Command::matrix && !output.ends_with(".npy") && !output.ends_with(".tsv") &&
-      !output.ends_with(".tsv.gz")) {
-    throw UsageError("the output of matrix must end in .npy, .tsv or .tsv.gz, not " + shown(output));
-  }
-  if (arguments.command == Command::pairs && output.ends_with(".npy"))
-    throw UsageError("pairs writes TSV; matrix writes .npy");
   const engine::Settings& settings = arguments.settings;
   if (!arguments.annotations.empty() && settings.by.empty() && settings.where.empty() &&
       settings.against_annotations.empty())
@@ -143,6 +172,8 @@ std::string spell_flag(std::string option, const std::string& value) {
   if (value == "true" || value == "false") return (value == "true" ? "--" : "--no-") + option;
   return text("--", option, value.empty() ? "" : " ", value);
 }
+
+int Arguments::thread_count() const { return threads ? *threads : static_cast<int>(usable_cores()); }
 
 std::vector<std::string> Arguments::input_paths() const {
   std::vector<std::string> paths{table, against, annotations};
@@ -170,6 +201,7 @@ std::optional<Arguments> parse_arguments(int argc, char** argv, bool may_print) 
     if (matrix->parsed()) arguments.command = Command::matrix;
     reject_empty_values(*app.get_subcommands().front());
     arguments.settings = engine::read_settings(arguments.settings.given, {.spell = spell_flag});
+    arguments.format = format_of(arguments);
     check_combination(arguments);
   } catch (const std::invalid_argument& error) {
     throw UsageError(error.what());

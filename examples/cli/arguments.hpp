@@ -11,6 +11,7 @@
 namespace cli {
 
 enum class Command { pairs, matrix, info };
+enum class Format { tsv, csv, npy, graphml };
 
 struct Arguments {
   Command command = Command::info;
@@ -18,9 +19,12 @@ struct Arguments {
   std::string against;
   std::string annotations;
   std::string output;
+  Format format = Format::tsv;  ///< As the output's name says.
 
   std::optional<Orientation> orientation;
   std::string ids;
+  std::string layer;
+  std::vector<std::string> feature_types;
   std::vector<std::string> missing_values;
   Kinds kinds;
   engine::Settings settings;  ///< Lists in files are still their paths.
@@ -32,6 +36,8 @@ struct Arguments {
   [[nodiscard]] bool has_second_set() const {
     return !against.empty() || !settings.against_features.empty() || !settings.against_annotations.empty();
   }
+  [[nodiscard]] int thread_count() const;
+  [[nodiscard]] char delimiter() const { return format == Format::csv ? ',' : '\t'; }
   /// With any word that may be one.
   [[nodiscard]] std::vector<std::string> input_paths() const;
 };

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include "input/hdf5_formats.hpp"
 #include "run.hpp"
 
 namespace cli {
@@ -11,7 +12,8 @@ void print_info(const Cluster& cluster) {
   auto info = engine::info();
   OutputFile("-").write(text("version\t", info["version"], "\nback end\tKokkos ", info["kokkos"], ", ",
                              info["back_end"], "\ndevice\t", info["device"], "\ncounting\t", info["counting"],
-                             "\nMPI\t", Cluster::has_mpi() ? "yes" : "no", "\n"));
+                             "\nMPI\t", Cluster::has_mpi() ? "yes" : "no", "\nHDF5\t", reads_hdf5() ? "yes" : "no",
+                             "\n"));
 }
 
 }  // namespace

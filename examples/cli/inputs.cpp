@@ -1,6 +1,7 @@
 #include "inputs.hpp"
 
 #include "input/name_list.hpp"
+#include "input/no_matrix.hpp"
 #include "input/pair_list.hpp"
 #include "tables.hpp"
 
@@ -14,21 +15,23 @@
 namespace cli {
 namespace {
 
-Remedy other_way(const Table& table) {
-  const std::string way = table.orientation == Orientation::rows ? "columns" : "rows";
+Remedy other_way(const Input& input) {
+  const std::string way = input.orientation == Orientation::rows ? "columns" : "rows";
   return {Remedy::features, {way}, "If features are in " + way};
 }
 
 void check_declared(const std::set<std::string>& names, const char* flag, const Tables& tables) {
   for (const std::string& name : names) {
-    const auto has = [&](const Table& table) {
-      return std::count(table.features.begin(), table.features.end(), name) > 0;
+    const auto has = [&](const engine::Table& table) {
+      const engine::Names features = table.feature_names();
+      return std::count(features.begin(), features.end(), name) > 0;
     };
-    if (has(tables.x) || (tables.against && has(*tables.against)) || (tables.annotations && has(*tables.annotations)))
+    if (has(tables.x.table) || (tables.against && has(tables.against->table)) ||
+        (tables.annotations && has(*tables.annotations)))
       continue;
-    throw DataError(
-        text(flag, " names ", shown(name), ", but the features are ", shown(tables.x.features), ". Correct the name."),
-        {other_way(tables.x)});
+    throw DataError(text(flag, " names ", shown(name), ", but the features are ", shown(tables.x.table.feature_names()),
+                         ". Correct the name."),
+                    {other_way(tables.x)});
   }
 }
 
@@ -55,10 +58,11 @@ Inputs read_and_prepare(const Arguments& arguments, const NameList& objects, Fil
   const Remedy turned = other_way(tables.x);
   Inputs inputs{.study = {},
                 .orientation = tables.x.orientation,
-                .against_orientation = tables.against ? tables.against->orientation : Orientation::rows};
-  engine::Inputs given{.x = hand_over(std::move(tables.x)), .places = objects.places};
-  if (tables.against) given.against = hand_over(std::move(*tables.against));
-  if (tables.annotations) given.annotations = hand_over(std::move(*tables.annotations));
+                .against_orientation = tables.against ? tables.against->orientation : Orientation::rows,
+                .is_fixed = tables.x.is_fixed};
+  engine::Inputs given{
+      .x = std::move(tables.x.table), .annotations = std::move(tables.annotations), .places = objects.places};
+  if (tables.against) given.against = std::move(tables.against->table);
   engine::Settings settings = arguments.settings;
   settings.objects = objects.names;
   settings.only_features = listed_features(settings.only_features, given.x, memory);
@@ -70,15 +74,20 @@ Inputs read_and_prepare(const Arguments& arguments, const NameList& objects, Fil
   const engine::Say note = [&](const std::string& line) { messages.notes.push_back(line); };
   const engine::Say warn = [&](const std::string& line) { messages.warnings.push_back(line); };
   try {
-    inputs.study =
-        engine::prepare(std::move(given), settings,
-                        {.warn = warn, .note = note, .detail = note, .spell = spell_flag, .expects_ids = true});
+    inputs.study = engine::prepare(std::move(given), settings,
+                                   {.warn = warn,
+                                    .note = note,
+                                    .detail = note,
+                                    .spell = spell_flag,
+                                    .expects_ids = true,
+                                    .threads = arguments.thread_count()});
   } catch (const std::invalid_argument& error) {
     throw DataError(error.what());
   }
   const engine::Table& x = inputs.study.x;
   if (x.values.objects() < 3)
-    throw DataError(text(x.title, " has too few objects: ", x.values.objects(), ", and at least 3 are needed."),
+    throw DataError(text(x.title, " has too few objects: ", x.values.objects(), ", and at least 3 are needed.",
+                         x.values.objects() == 1 ? text(" Is it the file of one sample? ", joining_advice) : ""),
                     {turned});
   if (inputs.study.listed.empty() && !inputs.study.against && x.values.features() < 2)
     throw DataError(x.title + " gives fewer than two features, and so no pair.", {turned});
@@ -86,16 +95,17 @@ Inputs read_and_prepare(const Arguments& arguments, const NameList& objects, Fil
 }
 
 /// Returns the flag as it is typed.
-std::string apply(const Remedy& remedy, Arguments& arguments) {
+std::string apply(const Remedy& remedy, Arguments& arguments, NameList& objects) {
   std::string typed;
   for (const std::string& value : remedy.values) {
     switch (remedy.flag) {
       case Remedy::features: arguments.orientation = value == "rows" ? Orientation::rows : Orientation::columns; break;
       case Remedy::numeric: arguments.kinds.numeric.insert(value); break;
       case Remedy::categorical: arguments.kinds.categorical.insert(value); break;
+      case Remedy::objects: objects.names.push_back(value); break;
       case Remedy::missing_value: arguments.missing_values.push_back(value); break;
     }
-    constexpr std::array flags{"--features", "--numeric", "--categorical", "--missing-value"};
+    constexpr std::array flags{"--features", "--numeric", "--categorical", "--missing-value", "--objects"};
     typed += text(" ", flags.at(remedy.flag), value.starts_with('-') ? "=" : " ",
                   remedy.flag == Remedy::features ? value : as_argument(value));
   }
@@ -120,6 +130,8 @@ std::size_t Inputs::fingerprint() const {
   for (const engine::Covariate& column : study.covariates) {
     for (const double value : column.values) add(std::bit_cast<std::uint64_t>(value));
   }
+  for (const double value : study.units ? study.units->values : std::vector<double>())
+    add(std::bit_cast<std::uint64_t>(value));
   return hash;
 }
 
@@ -139,10 +151,11 @@ Inputs read_inputs(const Arguments& arguments, Messages& messages) {
     std::string message = error.what();
     for (const Remedy& remedy : error.remedies) {
       Arguments changed = arguments;
-      const std::string typed = apply(remedy, changed);
+      NameList listed = objects;
+      const std::string typed = apply(remedy, changed, listed);
       try {
         Messages unheard;
-        read_and_prepare(changed, objects, files, memory, unheard);
+        read_and_prepare(changed, listed, files, memory, unheard);
       } catch (const DataError&) {
         continue;
       }

@@ -11,6 +11,7 @@ struct Inputs {
   engine::Study study;
   Orientation orientation = Orientation::rows;
   Orientation against_orientation = Orientation::rows;
+  bool is_fixed = false;  ///< The first table's format says where its features are.
 
   /// Tells apart ranks that read different files under one name.
   [[nodiscard]] std::size_t fingerprint() const;

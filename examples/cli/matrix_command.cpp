@@ -44,7 +44,7 @@ void write_npy_matrix(const Arguments& arguments, const Cluster& cluster) {
                          arguments.is_float32));
     for (std::size_t output = 1; output < paths.size(); ++output) {
       std::string names;
-      for (const std::string& cell : run.cells(output == 2)) names += cell + '\n';
+      for (const std::string& cell : as_cells(run.labels(output == 2), '\t')) names += cell + '\n';
       run.write(names, output);
     }
   });
@@ -57,13 +57,14 @@ void write_npy_matrix(const Arguments& arguments, const Cluster& cluster) {
 }
 
 /// Both halves of a square matrix are computed, so that it is written row by row and never held.
-void write_tsv_matrix(const Arguments& arguments, const Cluster& cluster) {
+void write_text_matrix(const Arguments& arguments, const Cluster& cluster) {
   Run run(arguments, cluster, {arguments.output});
-  const std::vector<std::string> rows = run.cells(false);
-  const std::vector<std::string> columns = run.cells(true);
+  const char delimiter = arguments.delimiter();
+  const std::vector<std::string> rows = as_cells(run.labels(false), delimiter);
+  const std::vector<std::string> columns = as_cells(run.labels(true), delimiter);
   cluster.together([&] {
     std::string header = "feature";
-    for (const std::string& cell : columns) header += '\t' + cell;
+    for (const std::string& cell : columns) header += delimiter + cell;
     run.write(header + '\n');
   });
   run.write_in_order([&](const Writer& writer) {
@@ -72,7 +73,7 @@ void write_tsv_matrix(const Arguments& arguments, const Cluster& cluster) {
       std::size_t index = block.first;
       for (const double value : block.coefficients) {
         if (index % columns.size() == 0) bytes += rows[index / columns.size()];
-        bytes += '\t';
+        bytes += delimiter;
         arguments.is_float32 ? append_number(bytes, static_cast<float>(value)) : append_number(bytes, value);
         if (++index % columns.size() == 0) bytes += '\n';
         if (bytes.size() < chunk_bytes) continue;
@@ -88,7 +89,7 @@ void write_tsv_matrix(const Arguments& arguments, const Cluster& cluster) {
 }  // namespace
 
 void run_matrix(const Arguments& arguments, const Cluster& cluster) {
-  arguments.output.ends_with(".npy") ? write_npy_matrix(arguments, cluster) : write_tsv_matrix(arguments, cluster);
+  arguments.format == Format::npy ? write_npy_matrix(arguments, cluster) : write_text_matrix(arguments, cluster);
 }
 
 }  // namespace cli

@@ -22,7 +22,7 @@ struct UsageError : std::runtime_error {
 
 /// A flag that may get past an error. It is tried on the input before it is advised.
 struct Remedy {
-  enum Flag { features, numeric, categorical, missing_value } flag;
+  enum Flag { features, numeric, categorical, missing_value, objects } flag;
   std::vector<std::string> values;
   std::string occasion;  ///< Such as "If features are in rows".
 };

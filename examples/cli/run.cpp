@@ -1,8 +1,7 @@
 #include "run.hpp"
 
 #include "input/bytes.hpp"
-#include "input/matrix_market.hpp"
-#include "output/format.hpp"
+#include "input/named_matrix.hpp"
 #include "output/json.hpp"
 #include "output/progress_bar.hpp"
 
@@ -16,6 +15,7 @@
 #include <future>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 namespace cli {
 namespace {
@@ -29,7 +29,7 @@ bool is_same_file(const std::string& input, const std::string& output) {
 
 /// Ranks may differ in their memory, threads and paths. What they read from files is compared by itself.
 std::size_t fingerprint_of(const Arguments& arguments) {
-  std::string all = text(static_cast<int>(arguments.command), arguments.is_float32, arguments.output.ends_with(".npy"));
+  std::string all = text(static_cast<int>(arguments.command), arguments.is_float32, static_cast<int>(arguments.format));
   for (const auto& [name, words] : arguments.settings.given) {
     const bool may_be_path = name == "pairs" || name == "objects" || name.ends_with("_features");
     for (std::size_t i = 0; name != "memory" && !may_be_path && i < words.size(); ++i)
@@ -63,8 +63,8 @@ Run::Run(const Arguments& arguments, const Cluster& cluster, const std::vector<s
   });
 }
 
-std::vector<std::string> Run::cells(bool of_y) const {
-  return as_cells(engine::labels_of(of_y ? study().y() : study().x, study().settings.label));
+std::vector<std::string> Run::labels(bool of_y) const {
+  return engine::labels_of(of_y ? study().y() : study().x, study().settings.label);
 }
 
 void Run::write(std::string_view bytes, std::size_t output) {
@@ -87,7 +87,7 @@ void Run::open(const std::string& path) {
   for (const std::string& input : arguments_.input_paths()) {
     if (input == "-" && cluster_.size() > 1)
       throw UsageError("under MPI every rank reads the inputs, so they must be files");
-    std::vector<std::string> files = tenx_files(input);
+    std::vector<std::string> files = files_behind(input);
     files.push_back(input);
     for (const std::string& file : files) {
       if (is_same_file(file, path)) throw UsageError("the output " + path + " would replace an input");
@@ -122,8 +122,9 @@ void Run::describe(bool is_second) const {
   const engine::Table& table = is_second ? study().y() : study().x;
   const engine::FeatureCounts counts = analysis_->counts(is_second);
   const bool in_rows = (is_second ? inputs_.against_orientation : inputs_.orientation) == Orientation::rows;
-  const std::string reason =
-      is_second ? "to match the first table" : text("change with --features ", in_rows ? "columns" : "rows");
+  std::string reason =
+      inputs_.is_fixed ? "as the format has them" : text("change with --features ", in_rows ? "columns" : "rows");
+  if (is_second) reason = "to match the first table";
   const std::vector<bool> kinds = table.values.are_categorical();
   note(text(table.title, ": ", kinds.size(), " features in ", in_rows ? "rows" : "columns", " (", reason, ") x ",
             table.values.objects(), table.objects.empty() ? " objects without ids; " : " objects; ",
@@ -149,17 +150,23 @@ engine::Front Run::make_front() const {
     for (auto& levels : cluster_.share(own.levels())) all.merge(ccc::PValueCounts(std::move(levels)));
     return all;
   };
+  const auto add_up = [this](std::vector<std::int64_t>& counts) {
+    for (const auto& part : cluster_.share(std::exchange(counts, std::vector<std::int64_t>(counts.size()))))
+      std::transform(part.begin(), part.end(), counts.begin(), counts.begin(), std::plus());
+  };
   return {
       .policy = [this](engine::Task task) { return policy(task); },
       .warn = [this](const std::string& line) { warn(line); },
       .note = [this](const std::string& line) { note(line); },
       .detail = [this](const std::string& line) { note(line); },
       .spell = spell_flag,
+      .threads = arguments_.thread_count(),
       .ranks = {.rank = cluster_.rank(),
                 .size = cluster_.size(),
                 .here = std::max(1, cluster_.ranks_here()),
                 .together = [this](const auto& work) { cluster_.together(work); },
                 .merge_counts = merge_counts,
+                .add_up = add_up,
                 .gather = [this](ccc::SelectedPart own, std::size_t room) { return gather(std::move(own), room); }}};
 }
 
@@ -169,7 +176,7 @@ ccc::Policy Run::policy(engine::Task task) const {
   const bool would_mingle = task == engine::Task::computing && arguments_.output.empty() && isatty(STDOUT_FILENO) != 0;
   const bool is_shown = speaks() && isatty(STDERR_FILENO) != 0 && !would_mingle && task != engine::Task::describing;
   if (!is_shown && cluster_.size() == 1) return policy;
-  constexpr std::array names{"partitioning", "counting p-values", "selecting", "computing", ""};
+  constexpr std::array names{"partitioning", "shuffling", "counting p-values", "selecting", "computing", ""};
   const auto bar = std::make_shared<ProgressBar>(names.at(static_cast<std::size_t>(task)), is_shown);
   policy.progress = [bar, this](double fraction) {
     bar->update(fraction);

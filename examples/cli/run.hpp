@@ -24,8 +24,8 @@ class Run {
   Run(const Arguments& arguments, const Cluster& cluster, const std::vector<std::string>& output_paths);
 
   [[nodiscard]] const engine::Study& study() const { return inputs_.study; }
-  /// The features of either side, as they are printed.
-  [[nodiscard]] std::vector<std::string> cells(bool of_y) const;
+  /// The features of either side, as results name them.
+  [[nodiscard]] std::vector<std::string> labels(bool of_y) const;
   [[nodiscard]] const engine::Analysis& analysis() const { return *analysis_; }
 
   /// Only rank 0 has outputs.

@@ -42,8 +42,8 @@ std::vector<std::string> object_ids(const Sheet& sheet, const Reading& reading) 
   return ids;
 }
 
-Reading second_reading(const Sheet& sheet, const Table& first, Messages& messages) {
-  Settled settled = first.has_ids ? match_ids(sheet, first.objects).settled : Settled();
+Reading second_reading(const Sheet& sheet, const engine::Table& first, Messages& messages) {
+  Settled settled = !first.objects.empty() ? match_ids(sheet, first.objects).settled : Settled();
   if (settled.ids && settled.ids != usual_id_column(sheet)) {
     const std::string taken = text(sheet.file, ": the column ", shown(sheet.layout.header[*settled.ids]),
                                    " is taken for object ids, since its values match");
@@ -54,8 +54,9 @@ Reading second_reading(const Sheet& sheet, const Table& first, Messages& message
   const auto has_text = [&] {
     return std::any_of(sheet.by_column.begin(), sheet.by_column.end(), [](const Census& own) { return own.is_text(); });
   };
-  const bool fits_down = sheet.columns() != first.objects.size() && sheet.rows() == first.objects.size();
-  if (!settled.orientation && ((fits_down && !(first.has_ids && sheet.has_names)) || has_text()))
+  const auto objects = static_cast<std::size_t>(first.values.objects());
+  const bool fits_down = sheet.columns() != objects && sheet.rows() == objects;
+  if (!settled.orientation && ((fits_down && (first.objects.empty() || !sheet.has_names)) || has_text()))
     settled.orientation = Orientation::columns;
   return choose_reading(sheet, settled, messages);
 }

@@ -17,6 +17,6 @@ Match match_ids(const Sheet& sheet, const std::vector<std::string>& ids);
 std::vector<std::string> object_ids(const Sheet& sheet, const Reading& reading);
 
 /// Where no ids match, a second table lies whichever way has the first's number of objects.
-Reading second_reading(const Sheet& sheet, const Table& first, Messages& messages);
+Reading second_reading(const Sheet& sheet, const engine::Table& first, Messages& messages);
 
 }  // namespace cli

@@ -1,23 +1,15 @@
 #include "tables.hpp"
 
-#include "cluster.hpp"
-#include "input/matrix_market.hpp"
-#include "input/source.hpp"
+#include "input/no_matrix.hpp"
 #include "second_table.hpp"
 
 #include <engine/join.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
 #include <functional>
-#include <variant>
 
 namespace cli {
 namespace {
-
-/// A sparse file is a table at once.
-using Source = std::variant<Sheet, Table>;
 
 class TableReader {
  public:
@@ -31,68 +23,78 @@ class TableReader {
       }
     }
     for (const auto& condition : settings.where) kinds_.labelled.insert(condition.first);
+    if (!settings.units.empty()) kinds_.labelled.insert(settings.units);
     kinds_.has_aliases = settings.uses_aliases();
   }
 
   Source open(const std::string& path, bool is_first) {
-    const Orientation orientation = (is_first ? arguments_.orientation : std::nullopt).value_or(Orientation::rows);
-    if (const auto parts = tenx_files(path); !parts.empty())
-      return sparse(read_tenx(parts, orientation, is_first ? arguments_.ids : "", kinds_.has_aliases, left()));
-    Bytes bytes = files_.read(path, left());
-    if (is_matrix_market(bytes.view()))
-      return sparse(parse_matrix_market(bytes.view(), file_name(path), orientation, left()));
-    const unsigned threads = arguments_.threads ? *arguments_.threads : usable_cores();
-    Sheet sheet = parse_sheet(std::move(bytes), file_name(path), MissingMarks(arguments_.missing_values), left(),
-                              messages_, threads);
-    held_ += sheet.bytes();
-    return sheet;
+    Wishes wishes{.layer = arguments_.layer,
+                  .prefers_counts = arguments_.settings.minds_depth() || arguments_.settings.by_total,
+                  .kinds = kinds_,
+                  .missing = MissingMarks(arguments_.missing_values),
+                  .memory = left(),
+                  .threads = static_cast<unsigned>(arguments_.thread_count())};
+    if (is_first)
+      wishes.orientation = arguments_.orientation, wishes.ids = arguments_.ids,
+      wishes.feature_types = arguments_.feature_types;
+    Source source = read_source(path, wishes, files_, messages_);
+    const Input* input = std::get_if<Input>(&source);
+    if (is_first && !wishes.layer.empty() && (input == nullptr || !input->is_fixed))
+      throw UsageError("--layer is for h5ad files");
+    if (is_first && !wishes.feature_types.empty() && input == nullptr)
+      throw UsageError("--feature-type is for h5ad and the files of 10x Genomics");
+    held_ += input != nullptr ? input->table.bytes() : std::get<Sheet>(source).bytes();
+    return source;
   }
 
-  Table first(Source source, const Source* second, const ObjectList* objects) {
+  Input first(Source source, const Source* second, const ObjectList* objects) {
     Sheet* sheet = std::get_if<Sheet>(&source);
-    if (sheet == nullptr) return std::get<Table>(std::move(source));
+    if (sheet == nullptr) return std::get<Input>(std::move(source));
     Settled settled{.orientation = arguments_.orientation, .ids = named_id_column(*sheet), .objects = objects};
+    const bool is_left_to_us = !settled.orientation && objects == nullptr;
+    if (is_left_to_us) refuse_long_table(*sheet);
     if (!settled.orientation && second != nullptr) settled.orientation = matching_orientation(*sheet, settled, *second);
-    return make(*sheet, choose_reading(*sheet, settled, messages_));
+    const Reading reading = choose_reading(*sheet, settled, messages_);
+    if (is_left_to_us) refuse_single_sample(*sheet, reading);
+    return make(*sheet, reading);
   }
 
-  Table second(Source source, const Table& first) {
+  Input second(Source source, const engine::Table& first) {
     Sheet* sheet = std::get_if<Sheet>(&source);
-    return sheet == nullptr ? std::get<Table>(std::move(source))
+    return sheet == nullptr ? std::get<Input>(std::move(source))
                             : make(*sheet, second_reading(*sheet, first, messages_));
   }
 
   /// Of an annotation table only the columns that are asked for are read.
-  Table annotations(Source source, const Table& first) {
-    Sheet* sheet = std::get_if<Sheet>(&source);
-    if (sheet == nullptr) return std::get<Table>(std::move(source));
-    Reading reading = second_reading(*sheet, first, messages_);
-    const auto is_asked = [&](std::size_t index) { return kinds_.labelled.contains(sheet->layout.header[index]); };
+  engine::Table annotations(Source source, const engine::Table& first) {
+    if (Input* input = std::get_if<Input>(&source))
+      return std::move(input->annotations ? *input->annotations : input->table);
+    Sheet& sheet = std::get<Sheet>(source);
+    Reading reading = second_reading(sheet, first, messages_);
+    const auto is_asked = [&](std::size_t index) { return kinds_.labelled.contains(sheet.layout.header[index]); };
     if (reading.orientation == Orientation::columns &&
         std::count_if(reading.columns.begin(), reading.columns.end(), is_asked) >= std::ssize(kinds_.labelled))
       std::erase_if(reading.columns, std::not_fn(is_asked));
-    return make(*sheet, reading);
+    return make(sheet, reading).table;
+  }
+
+  /// Whether the first table's own annotations are meant, and not its features or a second table.
+  [[nodiscard]] bool means_own_annotations(const Input& x) const {
+    const auto names_any = [&](const engine::Table& table) {
+      return std::any_of(table.features.begin(), table.features.end(),
+                         [&](const std::string& name) { return kinds_.labelled.contains(name); });
+    };
+    return x.annotations && (names_any(*x.annotations) || (arguments_.against.empty() && !names_any(x.table)));
   }
 
  private:
   [[nodiscard]] std::size_t left() const { return memory_ - std::min(memory_, held_); }
 
-  Table sparse(Table table) {
-    for (const double mark : MissingMarks(arguments_.missing_values).numbers) {
-      if (mark == 0) throw UsageError("--missing-value 0 would make the sparse " + table.file + " dense");
-      std::replace(table.values.begin(), table.values.end(), mark, std::nan(""));
-    }
-    for (std::size_t i = 0; i < table.features.size(); ++i)
-      table.is_categorical[i] = kinds_.categorical.contains(table.features[i]);
-    held_ += table.bytes();
-    return table;
-  }
-
-  Table make(Sheet& sheet, const Reading& reading) {
+  Input make(Sheet& sheet, const Reading& reading) {
     held_ -= sheet.bytes();
     Table table = make_table(std::move(sheet), reading, kinds_, left(), messages_);
     held_ += table.bytes();
-    return table;
+    return {.table = hand_over(std::move(table)), .orientation = reading.orientation};
   }
 
   [[nodiscard]] std::optional<std::size_t> named_id_column(const Sheet& sheet) const {
@@ -109,9 +111,14 @@ class TableReader {
     const auto matches = [&](Orientation orientation) {
       Messages unheard;
       settled.orientation = orientation;
-      const std::vector<std::string> ids = object_ids(sheet, choose_reading(sheet, settled, unheard));
+      std::vector<std::string> ids;
+      try {
+        ids = object_ids(sheet, choose_reading(sheet, settled, unheard));
+      } catch (const DataError&) {
+        return false;  // it is said if this way is taken after all
+      }
       if (const Sheet* second = std::get_if<Sheet>(&other)) return match_ids(*second, ids).count >= 3;
-      return std::get<Table>(other).has_ids && engine::match_ids(ids, std::get<Table>(other).objects).size() >= 3;
+      return engine::match_ids(ids, std::get<Input>(other).table.objects).size() >= 3;
     };
     const auto usual = usual_orientation(sheet, settled.ids ? settled.ids : usual_id_column(sheet));
     if (usual && matches(*usual)) return std::nullopt;
@@ -131,13 +138,6 @@ class TableReader {
 
 }  // namespace
 
-Bytes Files::read(const std::string& path, std::size_t memory) {
-  std::error_code absent;
-  if (path != "-" && !std::filesystem::is_fifo(path, absent)) return read_bytes(path, memory);
-  if (!streams_.contains(path)) streams_[path] = read_bytes(path, memory);
-  return streams_[path];
-}
-
 Tables read_tables(const Arguments& arguments, const ObjectList* objects, Files& files, std::size_t memory,
                    Messages& messages) {
   TableReader reader(arguments, files, memory, messages);
@@ -153,8 +153,9 @@ Tables read_tables(const Arguments& arguments, const ObjectList* objects, Files&
                              objects),
                 {},
                 {}};
-  if (against) tables.against = reader.second(std::move(*against), tables.x);
-  if (annotations) tables.annotations = reader.annotations(std::move(*annotations), tables.x);
+  if (against) tables.against = reader.second(std::move(*against), tables.x.table);
+  if (annotations) tables.annotations = reader.annotations(std::move(*annotations), tables.x.table);
+  if (!annotations && reader.means_own_annotations(tables.x)) tables.annotations = std::move(tables.x.annotations);
   return tables;
 }
 

@@ -2,22 +2,14 @@
 #pragma once
 
 #include "arguments.hpp"
+#include "input/formats.hpp"
 
 namespace cli {
 
-/// What cannot be read twice is kept, so that a remedy can be tried on it.
-class Files {
- public:
-  Bytes read(const std::string& path, std::size_t memory);
-
- private:
-  std::map<std::string, Bytes> streams_;
-};
-
 struct Tables {
-  Table x;
-  std::optional<Table> against;
-  std::optional<Table> annotations;
+  Input x;
+  std::optional<Input> against;
+  std::optional<engine::Table> annotations;
 };
 
 Tables read_tables(const Arguments& arguments, const ObjectList* objects, Files& files, std::size_t memory,

@@ -1,71 +1,83 @@
 #include "sets.hpp"
 #include "text.hpp"
 
-#include <set>
-
 namespace engine {
 namespace {
 
-/// Numbers such as a dose, or donors coded 1 to 40.
-bool stands_for_categories(const std::set<double>& distinct, std::size_t objects) {
-  const auto is_whole = [](double value) { return value == std::floor(value); };
-  const double first = *distinct.begin();
-  const bool is_run = (first == 0 || first == 1) && std::all_of(distinct.begin(), distinct.end(), is_whole) &&
-                      *distinct.rbegin() - first + 1 == static_cast<double>(distinct.size());
-  return distinct.size() <= objects / 10 || (is_run && distinct.size() < objects);
+std::string role_in_words(const Covariate& column) {
+  if (column.is_depth) return column.name + (column.role == Role::bins ? text(" (", column.bins, " bins)") : "");
+  if (column.role == Role::number) return shown(column.name) + " (a number)";
+  if (column.role == Role::bins) return text(shown(column.name), " (", column.bins, " bins)");
+  std::vector<double> values = column.values;
+  std::sort(values.begin(), values.end());
+  return text(shown(column.name), " (", std::unique(values.begin(), values.end()) - values.begin(), " categories)");
 }
 
 }  // namespace
 
+ccc::AdjustBy Sets::method() const {
+  const auto suits = [](const ccc::Features<>& set) { return ccc::suits_tables(set); };
+  std::vector<const Values*> values{&study_.x.values};
+  if (study_.against) values.push_back(&study_.against->values);
+  return std::all_of(features_.begin(), features_.end(), suits) && are_mostly_low(values, front_.threads)
+             ? ccc::AdjustBy::tables
+             : ccc::AdjustBy::ranks;
+}
+
 void Sets::adjust() {
-  ccc::Adjustment adjustment{.covariates = {}, .seed = settings_.permutations.seed};
-  Names taken_as;
+  ccc::Adjustment adjustment{.covariates = {}, .slack = study_.slack, .seed = settings_.permutations.seed};
   for (const Covariate& column : study_.covariates) {
-    const std::set<double> distinct(column.values.begin(), column.values.end());
-    const bool is_categorical = !column.categories.empty() || stands_for_categories(distinct, column.values.size());
-    adjustment.covariates.push_back({.name = column.name, .values = column.values, .is_categorical = is_categorical});
-    taken_as.push_back(
-        text(shown(column.name), is_categorical ? text(" (", distinct.size(), " categories)") : " (a number)"));
+    if (column.makes_groups()) continue;
+    adjustment.covariates.push_back(
+        {.name = column.name, .values = column.values, .is_categorical = column.role == Role::category});
   }
-  for (const Depth& depth : study_.depths) {
-    taken_as.emplace_back(&depth == study_.depths.data() ? "depth" : "the second table's depth");
-    adjustment.covariates.push_back({.name = taken_as.back(), .values = depth.by_object});
-    adjustment.slack = std::max(adjustment.slack, depth.slack);
-  }
-  if (std::all_of(features_.begin(), features_.end(), [](const auto& set) { return ccc::suits_tables(set); })) {
-    const double low =
-        count_low_values(study_.x.values) + (study_.against ? count_low_values(study_.against->values) : 0);
-    const std::int64_t values = (x().size() + (study_.against ? y().size() : 0)) * x().objects();
-    if (low >= 0.9 * static_cast<double>(values)) adjustment.method = ccc::AdjustBy::tables;
-  }
-  plain_ = features_;
+  if (adjustment.covariates.empty()) return;
+  adjustment.method = method();
+  if (!is_grouped()) plain_ = features_;
   for (ccc::Features<>& set : features_) {
     set = ccc::adjusted(Exec{}, set, adjustment, policy(Task::partitioning));
     adjustment.first_place += set.size();
   }
-  const std::string method = adjustment.method == ccc::AdjustBy::tables ? "tables" : "ranks";
-  if (method == "ranks") {
-    for (const ccc::Features<>& set : plain_) held_bytes_ += set.bytes();
-  }
-  adjustment_ = {{"method", method},
-                 {"covariates", taken_as},
-                 {"slack", adjustment.slack},
-                 {"recovered_counts", study_.has_recovered_counts}};
+  adjusted_by_ = adjustment.method;
+  if (adjusted_by_ != ccc::AdjustBy::ranks) return;
+  for (const ccc::Features<>& set : plain_) held_bytes_ += set.bytes();
+}
 
-  const bool is_unasked = !study_.depths.empty() && !settings_.by_total;
-  std::string line = study_.has_recovered_counts
-                         ? "the values were normalised from counts, which are used in their place: "
-                     : is_unasked ? "the values look like counts: "
-                                  : "";
-  for (const std::string& own : taken_as) line += (&own == taken_as.data() ? "adjusted for " : ", ") + own;
-  line += text(", by ", method, is_unasked ? ". To leave depth in, give " + front_.spell("by_total", "false") : "");
-  (is_unasked ? front_.note : front_.detail)(line);
-  if (adjustment.slack > 1.1) {
-    front_.note(text("so few features measure depth poorly for so many objects. The null is widened ",
-                     std::round(10 * adjustment.slack) / 10,
-                     " times, which makes p-values cautious: give all features, and pick some with ",
-                     front_.spell("only_features", "")));
+Facts Sets::adjustment() const {
+  if (study_.covariates.empty()) return {{"method", std::string("none")}};
+  Names covariates;
+  Names grouped_by;
+  for (const Covariate& column : study_.covariates)
+    (column.makes_groups() ? grouped_by : covariates).push_back(role_in_words(column));
+  Facts facts{{"method", std::string(adjusted_by_ ? method_name() : "groups")}};
+  if (adjusted_by_) facts.insert(facts.end(), {{"covariates", covariates}, {"slack", study_.slack}});
+  facts.emplace_back("recovered_counts", study_.has_recovered_counts);
+  if (is_grouped()) facts.insert(facts.end(), {{"groups", std::ssize(group_names_)}, {"grouped_by", grouped_by}});
+  if (null_) facts.emplace_back("shuffles", null_->shuffles);
+  return facts;
+}
+
+void Sets::tell_adjustment() const {
+  std::string adjusted;
+  std::string grouped;
+  bool is_unasked = false;
+  for (const Covariate& column : study_.covariates) {
+    std::string& list = column.makes_groups() ? grouped : adjusted;
+    list += (list.empty() ? "" : ", ") + role_in_words(column);
+    is_unasked |= column.is_depth && !settings_.by_total;
   }
+  std::string line;
+  if (is_unasked) line = "the values look like counts: ";
+  if (study_.has_recovered_counts) line = "the values were normalised from counts, which are used in their place: ";
+  if (!grouped.empty()) line += "grouped by " + grouped + (adjusted.empty() ? "" : ", and within each group ");
+  if (!adjusted.empty()) line += text("adjusted for ", adjusted, ", by ", method_name());
+  if (is_unasked) line += ". To leave depth in, give " + front_.spell("by_total", "false");
+  (is_unasked ? front_.note : front_.detail)(line);
+  if (study_.slack <= 1.1 || is_grouped()) return;
+  front_.note(text("so few features measure depth poorly for so many objects. The null is widened ",
+                   std::round(10 * study_.slack) / 10,
+                   " times, which makes p-values cautious: give all features, and pick some with ",
+                   front_.spell("only_features", "")));
 }
 
 }  // namespace engine

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <future>
 #include <numeric>
 
 namespace engine {
@@ -12,11 +13,68 @@ constexpr std::int64_t least_features = 100;
 constexpr double low_count = 20;
 
 template <class Visit>
-void each_number(const Values& values, const Visit& visit) {
-  const std::vector<bool> is_categorical = values.are_categorical();
-  values.each([&](std::int64_t feature, std::int64_t object, double value) {
-    if (value != 0 && !std::isnan(value) && !is_categorical[feature]) visit(object, value);
-  });
+void each_number(const Values& values, const Visit& visit, Share share = {}) {
+  const std::vector<bool> kinds = values.are_categorical();
+  const std::vector<char> is_categorical(kinds.begin(), kinds.end());
+  values.each(
+      [&](std::int64_t feature, std::int64_t object, double value) {
+        if (value != 0 && !std::isnan(value) && !is_categorical[feature]) visit(object, value);
+      },
+      share);
+}
+
+/// What `pass` gives for each share of the values. They run side by side.
+template <class Pass>
+auto in_shares(const Values& given, int threads, const Pass& pass) {
+  constexpr std::int64_t least_share = 1 << 20;
+  constexpr std::int64_t most_shares = 16;  // memory is the limit by then
+  const Values values = given.on_host();
+  const std::int64_t count =
+      std::min({std::int64_t{threads}, most_shares, 1 + values.features() * values.objects() / least_share});
+  std::vector<std::future<decltype(pass(values, Share{}))>> running;
+  for (std::int64_t i = 1; i < count; ++i)
+    running.push_back(std::async(std::launch::async, pass, std::cref(values), Share{i, count}));
+  std::vector results{pass(values, Share{0, count})};
+  for (auto& result : running) results.push_back(result.get());
+  return results;
+}
+
+/// In whole multiples of a small unit, so that the order in which they are added changes no bit.
+struct DepthSums {
+  static constexpr double unit = 0x1p-24;
+  std::vector<std::int64_t> logs;
+  std::int64_t detected = 0;
+  bool has_negative = false;
+};
+
+DepthSums sum_depths(const Values& values, Share share) {
+  const auto log_of = [](double value) {
+    return static_cast<std::int64_t>(std::log1p(std::clamp(value, 0.0, 1e100)) / DepthSums::unit);
+  };
+  std::array<std::int64_t, 1024> logs{};
+  for (std::size_t count = 0; count < logs.size(); ++count) logs[count] = log_of(static_cast<double>(count));
+  DepthSums sums{.logs = std::vector<std::int64_t>(values.objects())};
+  each_number(
+      values,
+      [&](std::int64_t object, double value) {
+        const auto count = static_cast<int>(std::clamp(value, 0.0, logs.size() - 1.0));
+        sums.logs[object] += count == value ? logs[count] : log_of(value);
+        sums.has_negative |= value < 0;
+        ++sums.detected;
+      },
+      share);
+  return sums;
+}
+
+double count_high_values(const Values& values, Share share) {
+  double high = 0;
+  each_number(
+      values,
+      [&](std::int64_t, double value) {
+        high += value > 0 && value < low_count && value == static_cast<int>(value) ? 0 : 1;
+      },
+      share);
+  return high;
 }
 
 double unlogged(double value, CountsAre kind) {
@@ -116,31 +174,41 @@ Values recover_counts(const Values& values, CountsAre kind) {
   return {.matrices = {std::move(matrix)}};
 }
 
-Depth depth_of(const Values& values) {
-  std::array<double, 1024> logs{};
-  for (std::size_t count = 0; count < logs.size(); ++count) logs[count] = std::log1p(count);
-  std::vector<double> sums(values.objects());
-  std::vector<double> totals(values.objects());
+Depth depth_of(const Values& values, int threads) {
+  Depth depth{.by_object = std::vector<double>(values.objects())};
   double detected = 0;
   bool has_negative = false;
-  each_number(values, [&](std::int64_t object, double value) {
-    has_negative |= value < 0;
-    const auto count = static_cast<std::size_t>(std::clamp(value, 0.0, logs.size() - 1.0));
-    sums[object] += static_cast<double>(count) == value ? logs[count] : std::log1p(value);
-    totals[object] += value;
-    ++detected;
-  });
+  for (const DepthSums& sums : in_shares(values, threads, sum_depths)) {
+    for (std::size_t i = 0; i < sums.logs.size(); ++i)
+      depth.by_object[i] += static_cast<double>(sums.logs[i]) * DepthSums::unit;
+    detected += static_cast<double>(sums.detected);
+    has_negative |= sums.has_negative;
+  }
+  if (has_negative) {
+    std::fill(depth.by_object.begin(), depth.by_object.end(), 0);
+    each_number(values, [&](std::int64_t object, double value) { depth.by_object[object] += value; });
+  }
   const auto objects = static_cast<double>(values.objects());
-  return {.by_object = has_negative ? totals : sums,
-          .slack = detected == 0 ? 1 : 1 + objects / (10 * std::pow(detected / objects, 2))};
+  if (detected > 0) depth.slack = 1 + objects / (10 * std::pow(detected / objects, 2));
+  return depth;
 }
 
-double count_low_values(const Values& values) {
-  double low = static_cast<double>(values.features()) * static_cast<double>(values.objects());
-  each_number(values, [&](std::int64_t, double value) {
-    low -= value > 0 && value < low_count && value == static_cast<int>(value) ? 0 : 1;
-  });
-  return low;
+bool are_mostly_low(const std::vector<const Values*>& tables, int threads) {
+  double all = 0;
+  double stored = 0;
+  for (const Values* values : tables) {
+    for (const Matrix& matrix : values->matrices) {
+      const auto* sparse = std::get_if<Compressed>(&matrix.storage);
+      all += static_cast<double>(matrix.features * matrix.objects);
+      stored += static_cast<double>(sparse != nullptr ? sparse->entries : matrix.features * matrix.objects);
+    }
+  }
+  if (10 * stored <= all) return true;
+  double high = 0;
+  for (const Values* values : tables) {
+    for (const double count : in_shares(*values, threads, count_high_values)) high += count;
+  }
+  return 10 * high <= all;
 }
 
 }  // namespace engine

@@ -21,9 +21,9 @@ std::optional<CountsAre> recognise_counts(const Values& values);
 Values recover_counts(const Values& values, CountsAre kind);
 
 /// Each object's sum of log(1 + value), which a few abundant features cannot rule. With a negative value, its total.
-Depth depth_of(const Values& values);
+Depth depth_of(const Values& values, int threads);
 
-/// Of all values, those that are 0, a count under 20 or a category.
-double count_low_values(const Values& values);
+/// Whether nine in ten of all the values are 0, a count under 20 or a category.
+bool are_mostly_low(const std::vector<const Values*>& tables, int threads);
 
 }  // namespace engine

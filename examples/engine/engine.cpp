@@ -32,6 +32,8 @@ void start(std::optional<int> threads) {
 
 void stop() { Kokkos::finalize(); }
 
+int threads() { return Kokkos::DefaultHostExecutionSpace{}.concurrency(); }
+
 void prepare_fork() {
 #ifdef KOKKOS_ENABLE_OPENMP
   omp_pause_resource_all(omp_pause_soft);
@@ -60,11 +62,16 @@ double adjusted_rand_index(std::span<const std::int64_t> a, std::span<const std:
 }
 
 Analysis::Analysis(const Study& study, const Front& front)
-    : study_(study), front_(front), sets_(std::make_unique<const Sets>(study, front)) {}
+    : study_(study), front_(front), sets_(std::make_unique<Sets>(study, front)) {}
 
 Analysis::~Analysis() = default;
 
 Provenance Analysis::provenance() const { return provenance_of(study_, sets_->adjustment()); }
+
+std::vector<double> Analysis::values(bool of_y, std::int64_t feature) const {
+  if (sets_->has_residuals()) return ccc::kept_values(Exec{}, of_y ? sets_->y() : sets_->x(), feature);
+  return (of_y ? study_.y() : study_.x).values.column(feature);
+}
 
 FeatureCounts Analysis::counts(bool of_y) const {
   const auto& sets = sets_->plain().empty() ? sets_->all() : sets_->plain();

@@ -19,6 +19,9 @@ void prepare_fork();
 /// Whether that is enough: a GPU does not survive a fork.
 bool survives_fork();
 
+/// Of the host.
+int threads();
+
 /// Has the keys version, kokkos, back_end, device and counting.
 std::map<std::string, std::string> info();
 
@@ -51,6 +54,8 @@ class Analysis {
 
   [[nodiscard]] FeatureCounts counts(bool of_y) const;
   [[nodiscard]] Provenance provenance() const;
+  /// A feature's values, or its residuals if the coefficient is of those. They need the column "pearson".
+  [[nodiscard]] std::vector<double> values(bool of_y, std::int64_t feature) const;
   /// A table with the job's columns and no rows.
   [[nodiscard]] Rows header() const;
 
@@ -72,7 +77,7 @@ class Analysis {
  private:
   const Study& study_;
   const Front& front_;
-  std::unique_ptr<const Sets> sets_;
+  std::unique_ptr<Sets> sets_;
 };
 
 /// Refuses, before any work, a table of all pairs that cannot fit in memory.

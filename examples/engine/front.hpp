@@ -17,11 +17,15 @@ struct Ranks {
   /// Runs a step that may fail on some of them.
   std::function<void(const std::function<void()>&)> together = [](const auto& work) { work(); };
   std::function<ccc::PValueCounts(ccc::PValueCounts)> merge_counts = [](ccc::PValueCounts own) { return own; };
+  std::function<void(std::vector<std::int64_t>&)> add_up = [](std::vector<std::int64_t>&) {};
   /// All parts on rank 0, and none on the others. Their pairs must fit so many bytes, unless that is 0.
   std::function<std::vector<ccc::SelectedPart>(ccc::SelectedPart, std::size_t)> gather{};
 };
 
-enum class Task { partitioning, counting, selecting, computing, describing };
+enum class Task { partitioning, shuffling, counting, selecting, computing, describing };
+
+/// Whether it takes most of a job's time, for a front end with one bar for all.
+inline bool is_main(Task task) { return task == Task::shuffling || task == Task::selecting || task == Task::computing; }
 
 using Say = std::function<void(const std::string&)>;
 
@@ -34,6 +38,7 @@ struct Front {
   /// How its user writes an option such as max_permutations, with a value unless that is empty.
   std::function<std::string(std::string option, const std::string& value)> spell{};
   bool expects_ids = false;  ///< Tables without them are matched by their order, with a warning.
+  int threads = 1;           ///< For passes over the values, which may come before the engine has started.
   Ranks ranks{};
 };
 

@@ -20,7 +20,9 @@ Groups by_keys(const std::vector<Key>& keys, const Name& name_of) {
   return groups;
 }
 
-Groups in_bins(const std::vector<double>& values, int bins) {
+Groups in_bins(const Covariate& column) {
+  const std::vector<double>& values = column.values;
+  const int bins = column.bins;
   using Host = Kokkos::DefaultHostExecutionSpace;
   std::vector<std::int32_t> clusters(values.size());
   ccc::cluster_labels(
@@ -32,15 +34,14 @@ Groups in_bins(const std::vector<double>& values, int bins) {
     least = std::min(least, values[i]);
     most = std::max(most, values[i]);
   }
-  return by_keys(clusters,
-                 [&](std::int32_t bin) { return shortest(ends[bin].first) + ".." + shortest(ends[bin].second); });
+  return by_keys(clusters, [&](std::int32_t bin) {
+    return column.is_depth ? text("depth", bin + 1) : shortest(ends[bin].first) + ".." + shortest(ends[bin].second);
+  });
 }
 
-Groups groups_of(const Covariate& column, int bins) {
-  if (column.categories.empty()) {
-    Groups distinct = by_keys(column.values, shortest);
-    return std::ssize(distinct.names) > bins ? in_bins(column.values, bins) : distinct;
-  }
+Groups groups_of(const Covariate& column) {
+  if (column.role == Role::bins) return in_bins(column);
+  if (column.categories.empty()) return by_keys(column.values, shortest);
   // With the code, since two categories may print alike.
   std::vector<std::pair<std::string_view, double>> keys;
   keys.reserve(column.values.size());
@@ -50,15 +51,48 @@ Groups groups_of(const Covariate& column, int bins) {
 
 }  // namespace
 
-Groups find_groups(const std::vector<Covariate>& columns, int bins) {
-  Groups groups = groups_of(columns.front(), bins);
+Groups find_groups(const std::vector<const Covariate*>& columns) {
+  Groups groups = groups_of(*columns.front());
   for (std::size_t column = 1; column < columns.size(); ++column) {
-    const Groups further = groups_of(columns[column], bins);
+    const Groups further = groups_of(*columns[column]);
     std::vector<std::pair<std::int32_t, std::int32_t>> keys(groups.labels.size());
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = {groups.labels[i], further.labels.at(i)};
     groups = by_keys(keys, [&](const auto& key) { return groups.names[key.first] + ',' + further.names[key.second]; });
   }
   return groups;
+}
+
+void Sets::group() {
+  std::vector<const Covariate*> columns;
+  for (const Covariate& column : study_.covariates) {
+    if (column.makes_groups()) columns.push_back(&column);
+  }
+  if (columns.empty()) return;
+  Groups groups = find_groups(columns);
+  for (ccc::Features<>& set : features_)
+    set = ccc::grouped(Exec{}, set, groups.labels, settings_.combine, policy(Task::partitioning));
+  group_names_ = std::move(groups.names);
+}
+
+void Sets::check_groups() const {
+  std::vector<std::int64_t> sizes;
+  Names skipped;
+  for (std::int32_t label = 0; label < std::ssize(group_names_); ++label) {
+    const auto part = ccc::in_group(x(), label);
+    part ? sizes.push_back(part->objects()) : skipped.push_back(group_names_[label]);
+  }
+  if (!skipped.empty()) {
+    front_.warn(text(skipped.size(), " of the ", group_names_.size(), " groups have too few objects to use, and are ",
+                     "skipped. The first is '", skipped.front(), "'"));
+  }
+  if (settings_.combine != ccc::Combine::range) return;
+  if (sizes.size() < 2) refuse("a range needs two groups that are large enough to use");
+  if (settings_.compares_groups()) return;
+  if (settings_.selects()) front_.note("a range is often chance. To test it, give " + front_.spell("fdr", "0.05"));
+  if (const auto [least, most] = std::minmax_element(sizes.begin(), sizes.end()); *most > 2 * *least) {
+    front_.warn(text("the groups have from ", *least, " to ", *most, " objects. Independent features score higher in ",
+                     "small groups, so part of each range comes from size alone"));
+  }
 }
 
 }  // namespace engine

@@ -90,9 +90,9 @@ const Option every_option[] = {
    [](S& s, W w) { s.by = w.all; }},
   {"by_total", Type::flag, "", "", "Adjustment", "Adjust for each object's depth; by default if the values are counts and evidence is used",
    [](S& s, W w) { s.by_total = w.flag(); }},
-  {"bins", Type::whole, "N", "", "Adjustment", "In place of an adjustment, make groups, with so many bins for a number",
+  {"bins", Type::whole, "N", "", "Adjustment", "Make groups of the numbers and of depth too, with so many bins for each",
    [](S& s, W w) { s.bins = static_cast<int>(w.count(2, ccc::max_k)); }},
-  {"combine", Type::word, "mean|min|range", "", "Adjustment", "In place of an adjustment, combine the coefficients within groups",
+  {"combine", Type::word, "mean|min|range", "", "Adjustment", "Make groups of the categories, and combine their coefficients; a range that is tested finds differences",
    [](S& s, W w) { s.combine = static_cast<ccc::Combine>(w.choice(w.one(), {"mean", "min", "range"})); }},
 
   {"pairs", Type::words, "LIST", "", "Selection", "Only these pairs of features", [](S&, W) {}},
@@ -113,8 +113,10 @@ const Option every_option[] = {
    [](S& s, W w) { s.selection.sort = static_cast<ccc::Sort>(w.choice(w.one(), {"evidence", "ccc"})); }},
 
   {"fdr", Type::real, "Q", "", "Significance", "Keep pairs with a q-value of at most Q", set_fdr},
-  {"permutations", Type::word, "auto|B", "", "Significance", "Draw the p-values, in place of the closed form; auto draws as needed",
+  {"permutations", Type::word, "auto|B", "", "Significance", "Draw the p-values, in place of the closed form; auto draws as needed. For differences, the shuffles",
    [](S& s, W w) { s.permutations.permutations = w.one() == "auto" ? ccc::auto_permutations : w.count(1, ccc::max_permutations); }},
+  {"units", Type::word, "NAME", "", "Significance", "In a test of differences, shuffle by this annotation, such as the donor",
+   [](S& s, W w) { s.units = w.one(); }},
   {"exceedances", Type::whole, "H", "15", "Significance", "With auto, a pair closes once H draws reach it",
    [](S& s, W w) { s.permutations.exceedances = w.count(1, ccc::max_exceedances); }},
   {"max_permutations", Type::whole, "C", "1000000", "Significance", "With auto, the most draws for a pair",
@@ -155,10 +157,17 @@ Settings read_settings(const Given& given, const Front& front) {
     settings.permutations.permutations = ccc::auto_permutations;
   if (settings.with_ranks && !settings.selection.neighbors)
     refuse("ranks are among a feature's neighbours, so they need ", front.spell("neighbors", "K"));
-  if (settings.combine != ccc::Combine::mean && settings.has_p_values())
-    refuse("p-values by groups are for their mean alone, not for their min or range");
+  if (settings.combine == ccc::Combine::min && settings.has_p_values())
+    refuse("p-values by groups are for their mean or their range, not for their min");
+  if (!settings.units.empty()) check_units(settings, front);
   if (settings.namesakes && settings.skips_self) refuse(front.spell("skip_self", ""), " would leave out all namesakes");
   return settings;
+}
+
+void check_units(const Settings& settings, const Front& front) {
+  if (settings.compares_groups()) return;
+  refuse(front.spell("units", ""), " is for a test of differences: give ", front.spell("combine", "range"), " and ",
+         front.spell("fdr", "0.05"));
 }
 
 void check_second_set(const Settings& settings, bool has_one, const Front& front) {

@@ -40,6 +40,7 @@ void fill_q_values(Rows& rows, const Sets& sets) {
 Rows Analysis::header() const { return RowMaker(study_, *sets_).make({}, false); }
 
 void Analysis::select(const std::function<void(const Rows&)>& sink) const {
+  sets_->shuffle_groups();
   const ccc::Selected selected = select_on_all_ranks(*sets_, front_);
   front_.ranks.together([&] {
     if (front_.ranks.rank != 0) return;
@@ -54,6 +55,7 @@ void Analysis::select(const std::function<void(const Rows&)>& sink) const {
 
 ccc::PValueCounts Analysis::count_tests() const {
   const Ranks& ranks = front_.ranks;
+  sets_->shuffle_groups();
   ccc::PValueCounts own;
   ranks.together([&] {
     if (const auto options = sets_->p_values())
@@ -96,6 +98,7 @@ void Analysis::stream(const ccc::PValueCounts* tests, const std::function<void(c
 }
 
 Rows Analysis::all_rows() const {
+  sets_->shuffle_groups();
   if (study_.settings.selects()) {
     const ccc::Selected selected = select_on_all_ranks(*sets_, front_);
     RowMaker maker(study_, *sets_);

@@ -75,7 +75,7 @@ Rows RowMaker::make(std::span<const Pair> pairs, bool are_consecutive) {
       ccc::coefficients(Exec{}, on(plain.front(), plain.back()), host_view(values.data(), std::ssize(values)), policy);
     rows.columns.push_back({.name = "ccc:plain", .values = std::move(values)});
   }
-  if (settings_.selects() && settings_.selection.sort == ccc::Sort::evidence && !sets_.is_grouped())
+  if (settings_.selects() && settings_.selection.sort == ccc::Sort::evidence && sets_.has_evidence())
     add_column(rows, "evidence", false, pairs, [](const Pair& pair) { return pair.evidence; });
   return rows;
 }

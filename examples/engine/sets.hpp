@@ -12,34 +12,43 @@ struct Groups {
 };
 
 /// One for each combination of the columns' categories or bins that occurs, in their order.
-Groups find_groups(const std::vector<Covariate>& columns, int bins);
+Groups find_groups(const std::vector<const Covariate*>& columns);
 
 class Sets {
  public:
   Sets(const Study& study, const Front& front);
 
+  /// Finds the null, if the job is a test of differences. All ranks call it.
+  void shuffle_groups();
+
   [[nodiscard]] const ccc::Features<>& x() const { return features_.front(); }
   [[nodiscard]] const ccc::Features<>& y() const { return features_.back(); }
   [[nodiscard]] const std::vector<ccc::Features<>>& all() const { return features_; }
-  [[nodiscard]] ccc::Pairs<> pairs() const { return pairs_of(x(), y()); }
+  [[nodiscard]] ccc::Pairs<> pairs() const;
   /// The study's pairs on other sets of the same shape, such as one group's.
   [[nodiscard]] ccc::Pairs<> pairs_of(const ccc::Features<>& x, const ccc::Features<>& y) const;
   /// With trivial categoricals as the study takes them.
   [[nodiscard]] ccc::Pairs<> taken(const ccc::Pairs<>& pairs) const;
 
-  /// The sets before their adjustment, or none if there is none.
+  /// The sets before their adjustment, or none if there is none or they are grouped.
   [[nodiscard]] const std::vector<ccc::Features<>>& plain() const { return plain_; }
   [[nodiscard]] const Names& group_names() const { return group_names_; }
   [[nodiscard]] bool is_grouped() const { return !group_names_.empty(); }
+  [[nodiscard]] bool has_evidence() const { return !is_grouped() || settings_.compares_groups(); }
+  [[nodiscard]] bool has_residuals() const { return adjusted_by_ == ccc::AdjustBy::ranks && !is_grouped(); }
   [[nodiscard]] std::optional<ccc::PermutationOptions> p_values() const;
   [[nodiscard]] ccc::Selection selection() const;
   /// With what the study's own data leaves of the budget.
   [[nodiscard]] ccc::Policy policy(Task task) const;
-  [[nodiscard]] const Facts& adjustment() const { return adjustment_; }
+  [[nodiscard]] Facts adjustment() const;
 
  private:
   void group();
+  void check_groups() const;
   void adjust();
+  void tell_adjustment() const;
+  [[nodiscard]] ccc::AdjustBy method() const;
+  [[nodiscard]] const char* method_name() const { return adjusted_by_ == ccc::AdjustBy::tables ? "tables" : "ranks"; }
 
   const Study& study_;
   const Settings& settings_;
@@ -48,7 +57,8 @@ class Sets {
   std::vector<ccc::Features<>> features_;
   std::vector<ccc::Features<>> plain_;
   Names group_names_;
-  Facts adjustment_{{"method", std::string("none")}};
+  std::optional<ccc::AdjustBy> adjusted_by_;
+  std::optional<ccc::ShuffledScores> null_;
 };
 
 }  // namespace engine

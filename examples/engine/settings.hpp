@@ -33,6 +33,7 @@ struct Settings {
   bool by_total = false;
   int bins = 10;  ///< Where groups are made without that option.
   ccc::Combine combine{};
+  std::string units{};
 
   bool skips_self = false;
   bool namesakes = false;
@@ -45,18 +46,20 @@ struct Settings {
 
   [[nodiscard]] bool selects() const { return selection != ccc::Selection{.sort = selection.sort}; }
   [[nodiscard]] bool has_p_values() const { return permutations.is_drawn() || selection.fdr || with_p; }
-  /// Shuffles need groups, so they cannot go with an adjustment.
-  [[nodiscard]] bool makes_groups() const {
-    return given.contains("combine") || given.contains("bins") || permutations.is_drawn();
+  /// Whether the range of the groups' coefficients is tested.
+  [[nodiscard]] bool compares_groups() const { return combine == ccc::Combine::range && has_p_values(); }
+  [[nodiscard]] bool makes_groups() const { return given.contains("combine") || bins_numbers(); }
+  /// Adjusted features cannot be permuted, so a mean that is tested has bins in place of an adjustment.
+  [[nodiscard]] bool bins_numbers() const {
+    const bool is_permuted = permutations.is_drawn() || (given.contains("combine") && has_p_values());
+    return given.contains("bins") || (is_permuted && combine == ccc::Combine::mean);
   }
   /// Whether counts are adjusted for depth without being asked.
   [[nodiscard]] bool minds_depth() const {
     return !given.contains("by_total") && !is_like_reference &&
            (has_p_values() || (selects() && selection.sort == ccc::Sort::evidence));
   }
-  [[nodiscard]] bool needs_values() const {
-    return with_pearson || selection.min_pearson || selection.max_pearson || (by_total && makes_groups());
-  }
+  [[nodiscard]] bool needs_values() const { return with_pearson || selection.min_pearson || selection.max_pearson; }
   /// Whether features are looked up, so that a front end should hand their aliases over.
   [[nodiscard]] bool uses_aliases() const {
     return !label.empty() || !only_features.empty() || !against_features.empty() || namesakes ||

@@ -76,8 +76,10 @@ class Preparation {
     record_shapes();
     study_.x = std::move(inputs_.x);
     study_.against = std::move(inputs_.against);
+    load_annotations();
     match_tables();
     filter_objects();
+    assign_roles(study_.covariates, settings_);
     measure_depth(study_.x, settings_.by_total);
     if (study_.against) measure_depth(*study_.against, false);
     pick_against();
@@ -116,11 +118,25 @@ class Preparation {
     return join(study_.x, other, misses_unmatched, is_wanted, front_);
   }
 
+  /// A table's values can wait for the filters, unless the filters may need them.
+  void load_annotations() {
+    const auto load = [](Table& table) {
+      if (table.load) table.load_only(all_places(table.values.objects()));
+    };
+    if (inputs_.annotations) return load(*inputs_.annotations);
+    if (settings_.by.empty() && settings_.where.empty() && settings_.units.empty() &&
+        settings_.against_annotations.empty())
+      return;
+    load(study_.x);
+    if (study_.against) load(*study_.against);
+  }
+
   void match_tables() {
     const Places objects = all_places(study_.x.values.objects());
     with_against_ = study_.against ? joined(*study_.against, true) : Matches{objects, objects};
     if (inputs_.annotations) with_annotations_ = joined(*inputs_.annotations, false);
     if (inputs_.by) with_by_ = joined(*inputs_.by, false);
+    if (inputs_.units) with_units_ = joined(*inputs_.units, false);
   }
 
   /// The columns that an option names, on the objects of x. A table of features loses them.
@@ -141,6 +157,15 @@ class Preparation {
       if (!inputs_.annotations) (is_in_against ? used_of_against_ : used_of_x_).push_back(feature);
     }
     return columns;
+  }
+
+  /// All that have a value for each object.
+  std::vector<Covariate*> columns() {
+    std::vector<Covariate*> all(study_.covariates.size());
+    std::transform(study_.covariates.begin(), study_.covariates.end(), all.begin(),
+                   [](Covariate& own) { return &own; });
+    if (study_.units) all.push_back(&*study_.units);
+    return all;
   }
 
   /// Leaves `kept` with the objects of x that the options want.
@@ -166,12 +191,14 @@ class Preparation {
     if (!settings_.by.empty()) study_.covariates = annotations(settings_.by, "by");
     for (std::int64_t i = 0; inputs_.by && i < inputs_.by->values.features(); ++i)
       study_.covariates.push_back(matched_column(*inputs_.by, i, with_by_, x.values.objects()));
-    for (const Covariate& column : study_.covariates) {
+    if (!settings_.units.empty()) study_.units = annotations({settings_.units}, "units").front();
+    if (inputs_.units) study_.units = matched_column(*inputs_.units, 0, with_units_, x.values.objects());
+    for (const Covariate* column : columns()) {
       Names lost;
       std::erase_if(
-          kept, [&](std::int64_t i) { return std::isnan(column.values[i]) && (lost.push_back(x.object(i)), true); });
+          kept, [&](std::int64_t i) { return std::isnan(column->values[i]) && (lost.push_back(x.object(i)), true); });
       if (!lost.empty())
-        front_.warn(text(lost.size(), " objects have no ", shown(column.name), ", and are left out: ", shown(lost)));
+        front_.warn(text(lost.size(), " objects have no ", shown(column->name), ", and are left out: ", shown(lost)));
     }
     if (kept.size() < 3 && kept.size() < before)
       refuse("the annotations leave ", kept.size(), " objects, and at least 3 are needed.");
@@ -198,32 +225,39 @@ class Preparation {
     const auto shrink = [&](Table& table, const Places& used, const Places& objects) {
       Places features = all_places(table.values.features());
       std::erase_if(features, [&](std::int64_t i) { return std::count(used.begin(), used.end(), i) > 0; });
-      table = take(table, features, objects);
+      const Places left = table.load ? table.load_only(objects) : objects;
+      table = take(table, features, left);
     };
+    study_.kept_objects = staying.in_first;
     shrink(study_.x, used_of_x_, staying.in_first);
     if (study_.against) shrink(*study_.against, used_of_against_, staying.in_second);
-    for (Covariate& column : study_.covariates) {
-      const std::vector<double> all = std::exchange(column.values, {});
-      for (const std::int64_t i : staying.in_first) column.values.push_back(all[i]);
+    for (Covariate* column : columns()) {
+      const std::vector<double> all = std::exchange(column->values, {});
+      for (const std::int64_t i : staying.in_first) column->values.push_back(all[i]);
     }
   }
 
   void measure_depth(Table& table, bool is_asked) {
     if ((!settings_.by_total && !settings_.minds_depth()) || table.has_ranks) return;
-    constexpr std::int64_t least_objects = 15;  // which can bear the depths of two tables
-    if (!is_asked && table.values.objects() < least_objects) return;
     const std::optional<CountsAre> kind = recognise_counts(table.values);
-    if (settings_.makes_groups() && kind && !settings_.by_total)
-      front_.warn(text(table.title,
-                       " looks like counts, which all follow depth. Groups and permutations allow for that only with ",
-                       front_.spell("by_total", "true")));
-    if (settings_.makes_groups() || (!kind && !is_asked)) return;
+    if (!kind && !is_asked) return;
+    const bool is_second = !study_.covariates.empty() && study_.covariates.back().is_depth;
+    if (is_second && study_.covariates.back().makes_groups()) return;  // bins of both would leave no objects in them
+    std::optional<Covariate> column = role_of_depth(study_.covariates, table.values.objects(), settings_);
+    if (!column && settings_.makes_groups())
+      front_.warn(table.title +
+                  " looks like counts, which all follow depth, but the groups are too small to allow for it");
+    if (!column) return;
     if (kind && kind != CountsAre::raw) {
       check_room_to_copy(table, table.values.features(), table.values.objects());
       table.values = recover_counts(table.values, *kind);
       study_.has_recovered_counts = true;
     }
-    study_.depths.push_back(depth_of(table.values));
+    Depth depth = depth_of(table.values, front_.threads);
+    if (is_second) column->name = "the second table's depth";
+    column->values = std::move(depth.by_object);
+    study_.covariates.push_back(std::move(*column));
+    study_.slack = std::max(study_.slack, depth.slack);
   }
 
   void pick_against() {
@@ -243,8 +277,8 @@ class Preparation {
                           ? all_places(x.values.features())
                           : find_listed(x, settings_.only_features, "only_features", front_);
     if (settings_.most_variable) keep_most_variable(features, x.values, *settings_.most_variable);
+    if (settings_.compares_groups() && !study_.listed.empty()) keep_listed(features);
     if (std::ssize(features) < x.values.features()) {
-      if (settings_.by_total && settings_.makes_groups()) study_.all_x = x.values;
       x = take(x, features, all_places(x.values.objects()));
       renumber_listed(features);
     }
@@ -258,6 +292,13 @@ class Preparation {
              shown(x.feature_names()), " and ", shown(study_.against->feature_names()));
     front_.detail(text(alike.size(), " pairs of namesakes"));
     study_.listed = alike;
+  }
+
+  /// Every shuffle ranks all features anew.
+  void keep_listed(Places& features) const {
+    std::vector<bool> is_listed(study_.x.values.features());
+    for (const ccc::PairIndex pair : study_.listed) is_listed[pair.x] = is_listed[pair.y] = true;
+    std::erase_if(features, [&](std::int64_t i) { return !is_listed[i]; });
   }
 
   /// Listed pairs follow their features, or leave with them.
@@ -286,8 +327,9 @@ class Preparation {
       refuse(front_.spell("label", ""), " names ", shown(settings_.label), ", but the features of ", study_.x.title,
              " are described by ", titles.empty() ? "no text" : shown(titles, 12), ".");
     }
-    if (settings_.combine != ccc::Combine::mean && study_.covariates.empty() && !settings_.by_total)
+    if (settings_.combine != ccc::Combine::mean && settings_.by.empty() && !inputs_.by && !settings_.by_total)
       refuse("there are no groups to combine: give ", front_.spell("by", "NAME"));
+    if (study_.units) check_units(settings_, front_);
     if ((study_.x.has_ranks || study_.y().has_ranks) &&
         (settings_.needs_values() || settings_.by_total || settings_.min_nonzero > 0 || settings_.most_variable))
       refuse("Pearson's r, depth, variances and counts of nonzeros need numbers that fit a float64: convert them");
@@ -304,6 +346,7 @@ class Preparation {
   Matches with_against_;
   Matches with_annotations_;
   Matches with_by_;
+  Matches with_units_;
   Places used_of_x_;  ///< As annotations.
   Places used_of_against_;
 };
@@ -317,8 +360,7 @@ std::int64_t Study::pair_count() const {
 }
 
 std::size_t Study::bytes() const {
-  return x.bytes() + (against ? against->bytes() : 0) + (all_x ? all_x->owned_bytes() : 0) +
-         listed.size() * (sizeof(ccc::PairIndex) + sizeof(std::int64_t));
+  return x.bytes() + (against ? against->bytes() : 0) + listed.size() * (sizeof(ccc::PairIndex) + sizeof(std::int64_t));
 }
 
 Study prepare(Inputs inputs, const Settings& settings, const Front& front) {

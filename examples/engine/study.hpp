@@ -2,7 +2,7 @@
 #pragma once
 
 #include "depth.hpp"
-#include "settings.hpp"
+#include "roles.hpp"
 
 namespace engine {
 
@@ -11,17 +11,11 @@ struct Inputs {
   std::optional<Table> against{};
   /// Has the columns that options name. Without it they are taken out of `against`, or else of `x`.
   std::optional<Table> annotations{};
-  std::optional<Table> by{};  ///< Covariates that were given as values, and not by name.
+  std::optional<Table> by{};     ///< Covariates that were given as values, and not by name.
+  std::optional<Table> units{};  ///< Likewise.
   /// Lists pairs of a table's features, in place of the words of the option `pairs`.
   std::function<std::vector<ccc::PairIndex>(const Table&, const Front&)> list_pairs{};
   std::map<std::string, std::string> places{};  ///< Where the entries of `objects` stand, for messages.
-};
-
-/// No value is missing: objects that lack one are left out.
-struct Covariate {
-  std::string name;
-  std::vector<double> values;
-  Names categories{};  ///< If the values are codes.
 };
 
 struct Shape {
@@ -35,9 +29,11 @@ struct Study {
   Settings settings;
   Table x{};
   std::optional<Table> against{};  ///< On the same objects as x, in the same order.
-  std::optional<Values> all_x{};   ///< With the features that filters have dropped, if groups need their totals.
-  std::vector<Covariate> covariates{};
-  std::vector<Depth> depths{};  ///< Of each table that is adjusted for it, from all its features.
+  std::vector<Covariate>
+      covariates{};  ///< With the depth of each table that is adjusted for it, from all its features.
+  std::optional<Covariate> units{};
+  double slack = 1;
+  Places kept_objects{};  ///< Of the first table as it was given.
   bool has_recovered_counts = false;
   std::vector<ccc::PairIndex> listed{};  ///< Or none, for all pairs.
   Places skipped{};                      ///< Ascending indices of the pairs to leave out.

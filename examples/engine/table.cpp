@@ -1,5 +1,8 @@
 #include "table.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace engine {
 namespace {
 
@@ -28,6 +31,18 @@ std::size_t Table::bytes() const {
     for (const std::string& name : *names) total += sizeof(std::string) + name.size();
   }
   return total;
+}
+
+Places Table::load_only(const Places& kept) {
+  Places distinct = kept;
+  std::sort(distinct.begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  values = std::exchange(load, {})(distinct);
+  objects = items_at(objects, distinct);
+  Places places = kept;
+  for (std::int64_t& place : places)
+    place = std::lower_bound(distinct.begin(), distinct.end(), place) - distinct.begin();
+  return places;
 }
 
 Table Table::take(const Places& picked, const Places& kept) const {

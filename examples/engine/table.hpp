@@ -25,11 +25,16 @@ struct Table {
   std::map<std::int64_t, Names> categories{};  ///< By feature and code, where they have names.
   bool has_ranks = false;                      ///< In place of numbers that a double cannot hold.
   Places origins{};                            ///< Of its features in the table that it was taken from, if any.
+  /// If set, the values have only their shape as yet. This reads those of some objects, which ascend.
+  std::function<Values(const Places&)> load{};
 
   [[nodiscard]] std::string feature(std::int64_t i) const { return features.empty() ? std::to_string(i) : features[i]; }
   [[nodiscard]] std::string object(std::int64_t i) const { return objects.empty() ? std::to_string(i) : objects[i]; }
   [[nodiscard]] Names feature_names() const;
   [[nodiscard]] std::size_t bytes() const;
+
+  /// Loads the values of these objects alone, which may repeat, and drops the others. Returns their new places.
+  Places load_only(const Places& kept);
 
   /// As for Values::take. The objects keep their ids if they have any.
   [[nodiscard]] Table take(const Places& picked, const Places& kept) const;

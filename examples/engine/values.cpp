@@ -81,35 +81,38 @@ Matrix take_from(const Matrix& matrix, const Places& features, const Places& obj
   return taken;
 }
 
-/// Repeated entries add up.
-template <class Visit>
-void each_sparse(const Matrix& matrix, const Visit& visit) {
-  const bool is_by_object = std::get<Compressed>(matrix.storage).is_by_object;
-  std::vector<double> sums(is_by_object ? matrix.features : matrix.objects);
-  Places touched;
-  for (Places line{0}; line[0] < (is_by_object ? matrix.objects : matrix.features); ++line[0]) {
-    touched.clear();
-    each_entry(matrix, line, [&](std::int64_t, std::int64_t index, auto value) {
-      touched.push_back(index), sums[index] += static_cast<double>(value);
-    });
-    for (const std::int64_t index : touched) {
-      if (const double sum = std::exchange(sums[index], 0); sum != 0)
-        visit(is_by_object ? index : line[0], is_by_object ? line[0] : index, sum);
-    }
+/// Without zeros. Repeated entries add up.
+std::span<Entry> sparse_line(const Matrix& matrix, std::int32_t line, std::vector<Entry>& entries) {
+  const auto& sparse = std::get<Compressed>(matrix.storage);
+  entries.resize(std::max<std::int64_t>(std::ssize(entries),
+                                        std::min(sparse.offsets[line + 1] - sparse.offsets[line], sparse.entries)));
+  Entry* end = entries.data();
+  bool is_plain = true;
+  std::int64_t before = -1;
+  each_entry(matrix, {line}, [&, is_by_object = sparse.is_by_object](std::int64_t, std::int64_t index, auto value) {
+    const auto other = static_cast<std::int32_t>(index);
+    *end++ = {is_by_object ? other : line, is_by_object ? line : other, static_cast<double>(value)};
+    is_plain &= std::exchange(before, index) < index && value != 0;
+  });
+  if (is_plain) return {entries.data(), end};
+  const auto place = [](const Entry& entry) { return entry.feature + std::int64_t{entry.object}; };
+  std::stable_sort(entries.data(), end, [&](const Entry& a, const Entry& b) { return place(a) < place(b); });
+  for (Entry *entry = entries.data() + 1, *first = entries.data(); entry < end; ++entry) {
+    place(*entry) == place(*first) ? void(first->value += std::exchange(entry->value, 0)) : void(first = entry);
   }
+  return {entries.data(), std::remove_if(entries.data(), end, [](const Entry& entry) { return entry.value == 0; })};
 }
 
-template <class Visit>
-void each_dense(const Matrix& matrix, const Visit& visit) {
+std::span<Entry> dense_line(const Matrix& matrix, std::int32_t feature, std::vector<Entry>& entries) {
   const auto& dense = std::get<Dense>(matrix.storage);
+  entries.resize(matrix.objects);
   const auto typed = [&](const auto* values) {
-    for (std::int64_t feature = 0; feature < matrix.features; ++feature) {
-      for (std::int64_t object = 0; object < matrix.objects; ++object)
-        visit(feature, object,
-              static_cast<double>(values[feature * dense.feature_stride + object * dense.object_stride]));
-    }
+    for (std::int32_t object = 0; object < matrix.objects; ++object)
+      entries[object] = {feature, object,
+                         static_cast<double>(values[feature * dense.feature_stride + object * dense.object_stride])};
   };
   std::visit(typed, dense.values);
+  return entries;
 }
 
 }  // namespace
@@ -170,22 +173,36 @@ std::size_t Values::bytes_to_take(std::int64_t features, std::int64_t objects) c
                                   static_cast<double>(std::max<std::int64_t>(this->features() * this->objects(), 1)));
 }
 
-void Values::each(const std::function<void(std::int64_t, std::int64_t, double)>& visit) const {
-  std::int64_t first = 0;
-  for (const Matrix& matrix : matrices) {
-    const auto placed = [&](std::int64_t row, std::int64_t object, double value) {
-      visit(places.empty() ? first + row : places[first + row], object, value);
-    };
-    const auto* dense = std::get_if<Dense>(&matrix.storage);
-    if (dense == nullptr) {
-      each_sparse(matrix, placed);
-    } else {
-      each_dense(dense->gpu == no_gpu
-                     ? matrix
-                     : take_dense(matrix, all_places(matrix.features), all_places(matrix.objects), true),
-                 placed);
+Values Values::on_host() const {
+  Values all = *this;
+  for (Matrix& matrix : all.matrices) {
+    if (const auto* dense = std::get_if<Dense>(&matrix.storage); dense == nullptr || dense->gpu == no_gpu) continue;
+    Places categorical = matrix.categorical;
+    matrix = take_dense(matrix, all_places(matrix.features), all_places(matrix.objects), true);
+    matrix.categorical = std::move(categorical);
+  }
+  return all;
+}
+
+void Values::each_line(Share share, const std::function<void(std::span<const Entry>)>& visit) const {
+  if (std::max(features(), objects()) > std::numeric_limits<std::int32_t>::max())
+    refuse(features(), " features of ", objects(), " objects are past the limit");
+  const Values all = on_host();
+  std::vector<Entry> entries;
+  std::int32_t first = 0;
+  for (const Matrix& matrix : all.matrices) {
+    const auto* sparse = std::get_if<Compressed>(&matrix.storage);
+    const std::int64_t lines = sparse != nullptr && sparse->is_by_object ? matrix.objects : matrix.features;
+    for (auto i = static_cast<std::int32_t>(lines * share.index / share.count);
+         i < lines * (share.index + 1) / share.count; ++i) {
+      const std::span<Entry> line =
+          sparse != nullptr ? sparse_line(matrix, i, entries) : dense_line(matrix, i, entries);
+      for (std::size_t j = 0; (first > 0 || !places.empty()) && j < line.size(); ++j)
+        line[j].feature =
+            static_cast<std::int32_t>(places.empty() ? first + line[j].feature : places[first + line[j].feature]);
+      visit(line);
     }
-    first += matrix.features;
+    first += static_cast<std::int32_t>(matrix.features);
   }
 }
 

@@ -44,6 +44,18 @@ struct Matrix {
   std::size_t owned_bytes = 0;          ///< Of the host's memory.
 };
 
+struct Entry {
+  std::int32_t feature;
+  std::int32_t object;
+  double value;
+};
+
+/// One of some equal parts of a pass.
+struct Share {
+  std::int64_t index = 0;
+  std::int64_t count = 1;
+};
+
 /// Features on the same objects, in one matrix for each type of number.
 struct Values {
   std::vector<Matrix> matrices;
@@ -59,8 +71,17 @@ struct Values {
   /// What that copy takes of the host's memory, about.
   [[nodiscard]] std::size_t bytes_to_take(std::int64_t features, std::int64_t objects) const;
 
+  /// The same values, copied if they lie on a GPU.
+  [[nodiscard]] Values on_host() const;
+
   /// Calls visit(feature, object, value) once for each value, but for the zeros of a sparse matrix.
-  void each(const std::function<void(std::int64_t, std::int64_t, double)>& visit) const;
+  template <class Visit>
+  void each(const Visit& visit, Share share = {}) const {
+    each_line(share, [&](std::span<const Entry> line) {
+      for (const Entry& entry : line) visit(std::int64_t{entry.feature}, std::int64_t{entry.object}, entry.value);
+    });
+  }
+  void each_line(Share share, const std::function<void(std::span<const Entry>)>& visit) const;
   [[nodiscard]] std::vector<double> column(std::int64_t feature) const;
 };
 

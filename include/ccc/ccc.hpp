@@ -8,6 +8,7 @@
 #include <ccc/correlations.hpp>
 #include <ccc/counting.hpp>
 #include <ccc/device.hpp>
+#include <ccc/differences.hpp>
 #include <ccc/evidence.hpp>
 #include <ccc/explain.hpp>
 #include <ccc/fdr.hpp>

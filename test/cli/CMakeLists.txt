@@ -1,5 +1,5 @@
 add_executable(ccc_cli_tests main.cpp reader.cpp command.cpp files.cpp ranks.cpp tool_outputs.cpp sparse_files.cpp
-                             analyses.cpp names.cpp memory.cpp)
+                             analyses.cpp layouts.cpp names.cpp memory.cpp)
 target_link_libraries(ccc_cli_tests PRIVATE ccc_reader doctest_runner)
 set_target_properties(ccc_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ccc_cli_tests PRIVATE -O0)
@@ -7,7 +7,7 @@ add_dependencies(ccc_cli_tests ccc_cli)
 
 set(environment CCC=$<TARGET_FILE:ccc_cli> DATA=${PROJECT_SOURCE_DIR}/examples/data EXPECTED=${PROJECT_SOURCE_DIR}/test/data
                 DOCS=${PROJECT_SOURCE_DIR}/docs)
-set(suites reader command files tool_outputs sparse_files analyses names)
+set(suites reader command files tool_outputs sparse_files analyses layouts names)
 if(LINUX AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND NOT Kokkos_DEVICES MATCHES "CUDA|HIP")
   list(APPEND suites memory)
 endif()

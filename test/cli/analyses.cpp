@@ -71,8 +71,46 @@ TEST_CASE("a group's coefficient is that of --where, and the pair's is their wei
   }
   shell.check_fails(command + "--by gender", 1, "--by names 'gender'");
   shell.check_fails(command + "--where sex=X", 1, "no object has 'X' for 'sex'");
-  shell.check_fails(command + "--by sex --combine min --fdr 0.1", 2, "mean alone");
+  shell.check_fails(command + "--by sex --combine min --fdr 0.1", 2, "not for their min");
   CHECK(has(shell.run(command + "--by BT --combine mean").err, "2 of the 10 groups have too few objects"));
+}
+
+TEST_CASE("within groups a number is adjusted for, unless bins are asked for or permutations need them") {
+  const Shell shell;
+  shell.output("head -9 genes.tsv > few.tsv");
+  const std::string command = "ccc pairs few.tsv --annotations samples.tsv ";
+  const Outcome grouped = shell.run(command + "--by sex,age --combine min | cut -f8");
+  CHECK(has(grouped.err, "grouped by 'sex' (2 categories), and within each group adjusted for 'age' (a number)"));
+  CHECK(grouped.out == "ccc:M" + shell.output(command + "--where sex=M --by age | cut -f3").substr(3));
+  CHECK(has(shell.run(command + "--by sex,age --combine min --bins 2").err, "'age' (2 bins)\n"));
+  CHECK(has(shell.run(command + "--by age --permutations 9").err, "grouped by 'age' (10 bins)\n"));
+}
+
+TEST_CASE("a range is tested by shuffles, and too few units are spoken of") {
+  const Shell shell;
+  shell.output(R"(awk 'BEGIN { s = 1; print "state,donor,a,b,c,d"; for (i = 0; i < 240; ++i) {
+    for (j = 0; j < 4; ++j) v[j] = s = s * 16807 % 2147483647
+    print (i % 2 ? "ill" : "well") ",d" i % 6 "," v[0] "," v[i % 2 ? 0 : 1] "," v[2] "," v[3] } }' > t.csv)");
+  const std::string command = "ccc pairs t.csv --by state --combine range ";
+  const auto rows = rows_in(shell.output(command + "--only-features a,b,c,d --fdr 0.01"));
+  REQUIRE(rows.size() == 2);
+  CHECK(rows[0] == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "ccc:ill", "ccc:well", "evidence"});
+  CHECK((rows[1][0] == "a" && rows[1][1] == "b" && rows[1][8] == "1"));
+  CHECK(rows_in(shell.output(command + "--only-features a,b,c,d --with p"))[1][6] == rows[1][6]);
+  const Outcome few = shell.run(command + "--units donor --fdr 0.05");
+  CHECK((rows_in(few.out).size() == 1 && has(few.err, "too few units") && has(few.err, "only 10 ways")));
+  shell.check_fails(command + "--units donor", 2, "is for a test of differences");
+}
+
+TEST_CASE("the output is what its name says") {
+  const Shell shell;
+  shell.write("t.tsv", "id\tu\tv\tw\tz\na,<b>\t1\t2\t3\t4\n=c&d\t4\t1\t3\t2\n");
+  CHECK(shell.output("ccc pairs t.tsv --k 2 -o o.CSV && cat o.CSV") == "x,y,ccc,n,k_x,k_y\n\"a,<b>\",'=c&d,0,4,2,2\n");
+  CHECK(shell.output("ccc pairs t.tsv --pairs o.CSV") == shell.output("ccc pairs t.tsv"));
+  CHECK(shell.output("ccc matrix t.tsv -o m.csv.gz && zcat m.csv.gz").starts_with("feature,\"a,<b>\",'=c&d\n"));
+  CHECK(has(shell.output("ccc pairs t.tsv -o o.graphml && cat o.graphml"),
+            R"(source="a,&#60;b&#62;" target="=c&#38;d")"));
+  shell.check_fails("ccc pairs t.tsv -o o.xlsx", 2, "and not .xlsx");
 }
 
 TEST_CASE("pairs that rest on little come last, and ranks and a set against itself") {

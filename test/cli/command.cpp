@@ -170,7 +170,7 @@ TEST_CASE("help, info and usage errors") {
        {"", "pair genes.tsv", "pairs", "pairs genes.tsv --top 0", "pairs genes.tsv --top 1.5", "pairs genes.tsv --k 1",
         "pairs genes.tsv --fdr 0", "pairs genes.tsv --permutations -1", "pairs genes.tsv --min nan",
         "pairs genes.tsv --seed -1", "pairs genes.tsv --memory lots", "pairs genes.tsv --with kendall",
-        "pairs - --against -", "pairs genes.tsv -o genes.tsv", "matrix genes.tsv", "matrix genes.tsv -o m.csv"}) {
+        "pairs - --against -", "pairs genes.tsv -o genes.tsv", "matrix genes.tsv", "matrix genes.tsv -o m.txt"}) {
     shell.check_fails(std::string("ccc ") + arguments, 2, "ccc: error: ");
   }
   for (const std::string option : {"--against", "--pairs", "--objects", "--with", "--output", "--categorical"}) {

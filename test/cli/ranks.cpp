@@ -19,6 +19,7 @@ TEST_CASE("1, 2 and 3 ranks write the bytes of one process") {
         "pairs genes.tsv --most-variable 30 --against samples.tsv --permutations 199 --fdr 0.2",
         "pairs genes.tsv --most-variable 40 --annotations samples.tsv --by sex --max-pearson 0.6 --fdr 0.05",
         "pairs genes.tsv --most-variable 40 --annotations samples.tsv --by sex --combine mean --fdr 0.05",
+        "pairs genes.tsv --most-variable 60 --annotations samples.tsv --by sex,age --combine range --top 9 --with p",
         "pairs samples.tsv --permutations auto --max-permutations 500 --min-objects 50",
         "pairs genes.tsv --against samples.tsv --fdr 0.05 --neighbors 3", "pairs samples.tsv --with p",
         "pairs genes.tsv --most-variable 2", "matrix genes.tsv -o m.npy && cat m.npy m.names.txt && rm m.*",

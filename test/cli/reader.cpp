@@ -1,4 +1,5 @@
 #include "input/cells.hpp"
+#include "input/npy.hpp"
 #include "input/plain_row.hpp"
 #include "input/table_maker.hpp"
 #include "shell.hpp"
@@ -15,7 +16,8 @@ namespace {
 using namespace std::string_literals;
 
 cli::Table table_of(const std::string& bytes, cli::Messages& messages, const cli::Kinds& kinds = {}) {
-  cli::Sheet sheet = cli::parse_sheet(cli::Bytes(bytes), "t", {}, 1 << 28, messages);
+  cli::Sheet sheet = cli::is_npy(bytes) ? cli::parse_npy(bytes, "t", {}, 1 << 28, messages)
+                                        : cli::parse_sheet(cli::Bytes(bytes), "t", {}, 1 << 28, messages);
   const cli::Reading reading = cli::choose_reading(sheet, {}, messages);
   return cli::make_table(std::move(sheet), reading, kinds, 1 << 28, messages);
 }
@@ -67,6 +69,7 @@ TEST_CASE("each way of saving one table gives that table") {
        "Report\t\t\t\n\t\t\t\n" + clean + "\t\t\t\n\n",
        "# it's \"open\n# b\tc\td\te\n" + clean + "# end\n",
        "#" + clean,
+       "```tsv\n" + clean + "```\n",
        "id,01,02,03\r\na,1.5,2,3\r\nb,4,,-6"s,
        "id,01,02,03\ra,1.5,2,3\rb,4,null,-6\r"s,
        "sep=;\nid;01;02;03\na;1,5;2;3\nb;4;#n/a;-6\n"s,
@@ -121,16 +124,16 @@ TEST_CASE("headers and delimiters that resemble something else") {
         "u / a / 9 ! t: skipped the columns that describe the rows: 'Entrez_Gene_Id', 'Length'");
   CHECK(has(summary("x,ct\n1,none\n2,none\n3,31\n"), "! t, line 2, column 2: 'none' is not a number"));
   CHECK(has(summary("g;a;b\nu;1.200;950\n"), "! t, line 2, column 2: '1.200' is read with a decimal point"));
-  CHECK(has(summary("g,a,b\nu,1,2\n#NAME?,3\nv,4,5\n"), "! t, line 3, column 1: a ragged row"));
+  CHECK(has(summary("g,a,b\nu,1,2\n#w,3\nv,4,5\n"), "! t, line 3, column 1: a ragged row"));
 }
 
 TEST_CASE("doubtful input gets a warning with its place") {
-  CHECK(has(summary("x,y\n1,5\n2,six\n3,7\n"),
-            "c0 c1 c2 ! t, line 3, column 2: 'six' is not a number, so 'y' is read as categorical"));
   CHECK(has(summary("x,y\n1,5\n2,six\n3,7\n", {{}, {"y"}}), "5 nan 7 ! t, line 3, column 2"));
-  CHECK(has(summary("x,y\n1,5%\n2,6%\n3,7%\n"), "! t, line 2, column 2: '5%' is not a number"));
-  CHECK(has(summary("x,y\n1,5 mm\n2,6 mm\n3,7 mm\n"), "! t, line 2, column 2: '5 mm' is not a number"));
-  CHECK(has(summary("g,a\nu,1\nv,2\nTotal,3\n"), "! t, line 4, column 1: the row 'Total' is read as data"));
+  CHECK(has(summary("x,y\n1,5h\n2,6h\n3,5h\n4,6h\n"),
+            "! t, line 2, column 2: '5h' is not a number, so 'y' is read as categorical"));
+  CHECK(summary("g,a\nu,1\nv,2\nTotal,3\n") ==
+        "u v / a / 1 | 2 ! t, line 4, column 1: the row 'Total' sums up the others, and is skipped.");
+  CHECK(has(summary("g,a\nu,1\nv,2\nTotal,4\n"), "! t, line 4, column 1: the row 'Total' is read as data"));
   CHECK(has(summary("g,a,b\n,mm,mm\nu,1,2\nv,2,3\n"), "! t, line 2, column 2: 'mm' is not a number"));
   CHECK(has(summary("# g,a,b\nu,1,2\nv,2,3\n"),
             "u v / a b / 1 2 | 2 3 ! t, line 1, column 1: this line is read as the header"));
@@ -150,6 +153,10 @@ TEST_CASE("doubtful input gets a warning with its place") {
 TEST_CASE("bad input is refused with its place and cause") {
   const std::vector<std::pair<std::string, const char*>> cases{
       {"g,a,b,c\nu,1,2,3\n\nv,4,oops,6\nw,7,8,9\n", "t, line 4, column 3: 'oops' is not a number"},
+      {"x,y\n1,5\n2,six\n3,7\n", "t, line 3, column 2: 'six' is not a number"},
+      {"x,y\n1,5%\n2,6%\n3,7%\n", "t, line 2, column 2: '5%' is not a number"},
+      {"x,y\n1,5 mm\n2,6 mm\n3,7 mm\n", "t, line 2, column 2: '5 mm' is not a number"},
+      {"x;y\n1,5;2,25\n2,5;3.750\n3,5;4,25\n", "t, line 3, column 2: '3.750' in 'y' has grouped digits"},
       {"g,a,b\nu,1,2\nv,3\nw,5,6\n", "t, line 3, column 3: the row has 2 cells"},
       {"g,a,b\n\"u\nu\",1,2\nv,3,4,5\nw,5,6\n", "t, line 4, column 4: the row has 4 cells"},
       {"g,a,a\nu,1,2\nv,3,4\n", "t, line 1, column 3: the object id 'a' is repeated"},
@@ -277,7 +284,8 @@ TEST_CASE("seeded random tables survive random dialects, and damage never crashe
         values.push_back(is_missing ? "nan"
                                     : shortest(std::ldexp(static_cast<double>(random() % 20'001) - 10'000,
                                                           -static_cast<int>(random() % 30))));
-        std::string cell = is_missing ? pick({"", "NA", "nAn", "NULL", "n/a", "#N/A"}) : values.back();
+        std::string cell = is_missing ? pick({"", "NA", "nAn", "NULL", "n/a", "#N/A", "--", "'--", "#DIV/0!", "#WERT!"})
+                                      : values.back();
         if (has_decimal_comma) std::replace(cell.begin(), cell.end(), '.', ',');
         bytes += cli::text(delimiter, padding, cell, padding);
       }

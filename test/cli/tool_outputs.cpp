@@ -58,7 +58,7 @@ TEST_CASE("others of the same kinds") {
 TEST_CASE("every flag that a message advises works on that file") {
   const Shell shell;
   for (const std::string table :
-       {"name,note,mass,age,height\na,first,1,5,2\nb,second,2,4,7\nc,third,3,9,1\nd,fourth,4,1,8\n",
+       {"name,note,weight,age,height\na,first,1,5,2\nb,second,2,4,7\nc,third,3,9,1\nd,fourth,4,1,8\n",
         "id,s1,s2,s3,s4\na,1,2,3,4\nb,4,n.d.,2,1\nc,1,3,2,4\n", "id,s1,s2,s3,s4\na,1,2,3,4\nb b,4,-,2,1\nc,1,3,2,4\n",
         "id,u,v\na,1,2\nb,2,1\nc,3,5\nd,4,4\n", "mass,size\n\"3,750\",1.5\n\"3,800\",2.5\n950,3.5\n\"4,000\",1.25\n",
         "gene,s1,s1,s2\na,1,2,3\nb,3,1,2\nc,2,3,1\n"}) {
@@ -83,10 +83,6 @@ TEST_CASE("grouped digits and formats that Python reads stop with their cause") 
   shell.write("t.parquet", std::string("PAR1\25\0\25", 7));
   shell.check_fails("ccc pairs t.parquet", 1,
                     "a Parquet file, which Python reads: ccc_kokkos.pairs(pandas.read_parquet");
-  for (const std::string name : {"t.h5ad", "t.h5"}) {
-    shell.write(name, "\x89HDF\r\n\x1a\n");
-    shell.check_fails("ccc pairs " + name, 1, "anndata.read_h5ad");
-  }
 }
 
 TEST_CASE("several threads read what one does, around rows that are not plain") {

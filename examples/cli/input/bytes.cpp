@@ -41,10 +41,8 @@ std::optional<Bytes> Bytes::map(const std::string& path) {
   close(descriptor);
   if (data == MAP_FAILED) return std::nullopt;  // NOLINT(performance-no-int-to-ptr)
   std::signal(SIGBUS, report_lost_pages);
-  Bytes bytes;
-  bytes.owner_ = std::shared_ptr<void>(data, [size](void* mapped) { munmap(mapped, size); });
-  bytes.view_ = {static_cast<const char*>(data), size};
-  return bytes;
+  return Bytes(std::shared_ptr<void>(data, [size](void* mapped) { munmap(mapped, size); }),
+               {static_cast<const char*>(data), size});
 }
 
 void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes,

@@ -12,6 +12,7 @@ class Bytes {
  public:
   Bytes() = default;
   explicit Bytes(std::string owned);
+  Bytes(std::shared_ptr<const void> owner, std::string_view view) : owner_(std::move(owner)), view_(view) {}
 
   /// Nothing, unless this is a regular file with something in it that the system can map.
   static std::optional<Bytes> map(const std::string& path);

@@ -16,9 +16,19 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
+/// Such as #DIV/0!, #NAME? or Err:502, in any language.
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.starts_with("Err:")) return cell.size() == 7 && std::all_of(cell.begin() + 4, cell.end(), is_digit);
+  return cell.size() > 3 && cell.size() < 20 && cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
+         std::none_of(cell.begin(), cell.end(),
+                      [](char letter) { return letter == ' ' || (letter >= 'a' && letter <= 'z'); });
+}
+
 bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 7> marks{"", "na", "nan", "null", "n/a", "#n/a", "<na>"};
-  return cell.size() <= 4 && std::find(marks.begin(), marks.end(), lower_case(cell)) != marks.end();
+  constexpr std::array<std::string_view, 12> marks{"",     "na",  "nan",  "null", "n/a", "#n/a",
+                                                   "#n/d", "#nv", "<na>", "--",   "'--", "---"};
+  return (cell.size() <= 4 && std::find(marks.begin(), marks.end(), lower_case(cell)) != marks.end()) ||
+         is_spreadsheet_error(cell);
 }
 
 Cell number_in(std::string_view cell, double value, char decimal_mark) {

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <set>
 
 namespace cli {
 namespace {
@@ -149,6 +151,30 @@ Findings read_gct_rows(Sheet& sheet, std::size_t memory) {
   return read_rows(sheet, memory);
 }
 
+/// Whether the last row is named for a sum or a mean, and most of its numbers are that, but for rounding.
+bool ends_in_summary(const Sheet& sheet, Messages& messages) {
+  static const std::set<std::string> summaries{"total", "totals", "grand total", "sum", "mean", "average"};
+  const std::size_t last = sheet.rows() - 1;
+  const std::string& name = sheet.first_cells[last];
+  if (!summaries.contains(loose_spelling(name.substr(0, name.size() - (name.ends_with(':') ? 1 : 0))))) return false;
+  std::vector<double> sums(sheet.columns());
+  std::vector<double> counts(sheet.columns());
+  for (std::size_t i = 0; i < last * sheet.columns(); ++i) {
+    if (!std::isnan(sheet.values[i])) sums[i % sheet.columns()] += sheet.values[i], ++counts[i % sheet.columns()];
+  }
+  std::size_t agreeing = 0;
+  for (std::size_t column = 0; column < sheet.columns(); ++column) {
+    const double value = sheet.values[last * sheet.columns() + column];
+    const auto is_near = [&](double other) { return std::abs(value - other) <= 0.005 * std::abs(other); };
+    agreeing += is_near(sums[column]) || is_near(sums[column] / counts[column]) ? 1 : 0;
+  }
+  const bool is_summary = 2 * agreeing >= sheet.by_row[last].numbers;
+  messages.warnings.push_back(text(
+      sheet.place_of(last, 0), "the row ", shown(name),
+      is_summary ? " sums up the others, and is skipped." : " is read as data. Remove it if it sums up the others."));
+  return is_summary;
+}
+
 }  // namespace
 
 void parse_delimited(Sheet& sheet, std::size_t memory, Messages& messages) {
@@ -157,15 +183,22 @@ void parse_delimited(Sheet& sheet, std::size_t memory, Messages& messages) {
   release_freed_memory();
   sheet.has_fixed_format = sheet.layout.declared_rows.has_value();
   Findings findings = sheet.has_fixed_format ? read_gct_rows(sheet, memory) : read_rows(sheet, memory);
-  if (!findings.first_comma_number.empty() && !findings.has_decimals) {
+  const auto words = [&] {
+    return std::accumulate(sheet.by_row.begin(), sheet.by_row.end(), std::size_t{0},
+                           [](std::size_t sum, const Census& row) { return sum + row.words; });
+  };
+  if (!findings.first_comma_number.empty() && (!findings.has_decimals || findings.has_sure_decimal_comma)) {
     if (!findings.has_sure_decimal_comma && sheet.layout.delimiter != ';') {
       throw DataError(findings.first_comma_number +
                       " may have a decimal comma or a thousands separator. Save the numbers with "
                       "a decimal point, and without grouping.");
     }
+    // With both marks, the commoner is the decimal mark, so that an error names a cell with the other.
+    const std::size_t with_points = findings.has_decimals ? words() : SIZE_MAX;
     sheet.decimal_mark = ',';
     findings = read_rows(sheet, memory);
-    messages.notes.push_back(file + ": read with decimal commas");
+    if (words() >= with_points) sheet.decimal_mark = '.', findings = read_rows(sheet, memory);
+    if (sheet.decimal_mark == ',') messages.notes.push_back(file + ": read with decimal commas");
   }
 
   if (const auto declared = sheet.layout.declared_rows; declared && *declared != sheet.rows()) {
@@ -173,6 +206,7 @@ void parse_delimited(Sheet& sheet, std::size_t memory, Messages& messages) {
                          " rows of values, but there are ", sheet.rows(), ". Correct it, or get the whole file."));
   }
   if (sheet.rows() == 0) throw DataError(file + " has no rows below its header.");
+  while (sheet.rows() > 1 && !sheet.has_fixed_format && ends_in_summary(sheet, messages)) sheet.drop_last_row();
   if (!findings.first_huge_integer.empty()) {
     messages.warnings.push_back(findings.first_huge_integer +
                                 "integers past 2^53 are rounded, and may tie. Subtract an offset from them.");

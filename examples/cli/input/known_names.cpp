@@ -10,7 +10,8 @@ namespace {
 
 /// Each list is words between spaces.
 constexpr std::array<std::pair<Meaning, std::string_view>, 4> column_names{{
-    {Meaning::object_id, " sample patient subject donor participant individual barcode specimen "},
+    {Meaning::object_id,
+     " sample patient subject donor participant individual barcode specimen cell cellline model depmap "},
     {Meaning::feature_id,
      " gene probe probeset feature otu asv idref genename genesymbol hugosymbol hgncsymbol symbol externalgenename"
      " ensembl ensemblgene transcript tx target tracking protein majorityprotein proteingroup uniprot cladename"
@@ -18,27 +19,36 @@ constexpr std::array<std::pair<Meaning, std::string_view>, 4> column_names{{
     {Meaning::annotation,
      " identifier entrez entrezgene ncbitax tax taxonomy consensuslineage chr chrom chromosome chromosomename seqname"
      " strand locus cytoband biotype genebiotype genetype genetitle genedescription genelength effectivelength"
-     " efflength startposition endposition fastaheader "},
-    {Meaning::measure, " start end stop length width position pos description "},
+     " efflength startposition endposition fastaheader classcode nearestref geneshortname tss rowm/z rowretentiontime"
+     " mzmed mzmin mzmax rtmed rtmin rtmax npeaks averagemz averagertmin "},
+    {Meaning::measure,
+     " start end stop length width position pos description coverage total sum mean average m/z mz rt rtmin rtsec "
+     "retentiontime"
+     " retentiontimemin retentionindex mass exactmass neutralmassda mw molweightkda calcmw charge ccs ppm deltappm "
+     "peakwidth score"
+     " sequencecoverage peptides uniquepeptides basemean aveexpr logfc log2fc log2foldchange lfcse pvalue pval padj "
+     "adjpval qvalue fdr"
+     " lod gc gccontent "},
 }};
 
 constexpr std::string_view counter_rows =
     " __no_feature __ambiguous __too_low_aQual __not_aligned __alignment_not_unique no_feature too_low_aQual"
-    " not_aligned alignment_not_unique N_unmapped N_multimapping N_noFeature N_ambiguous UNCLASSIFIED UNKNOWN UNMAPPED"
+    " not_aligned alignment_not_unique N_unmapped N_multimapping N_noFeature N_ambiguous UNMAPPED"
     " UNINTEGRATED UNGROUPED ";
 
 constexpr std::string_view geo_marks = " series sample dataset database platform subset annotation ";
+
+}  // namespace
 
 bool is_listed(std::string_view word, std::string_view list) {
   return !word.empty() && word.find(' ') == std::string_view::npos &&
          list.find(std::string(" ").append(word).append(" ")) != std::string_view::npos;
 }
 
-}  // namespace
-
 Meaning meaning_of(std::string_view header) {
   std::string name = lower_case(header);
-  std::erase_if(name, [](char letter) { return std::string_view(" _.-#()").find(letter) != std::string_view::npos; });
+  std::erase_if(name,
+                [](char letter) { return std::string_view(" _.-#()[]%").find(letter) != std::string_view::npos; });
   for (const std::string_view ending : {"", "s", "id", "ids"}) {
     if (!name.ends_with(ending)) continue;
     for (const auto& [meaning, names] : column_names) {
@@ -62,7 +72,17 @@ bool is_id_name(std::string_view header) {
 
 bool is_counter_row(std::string_view name) { return name.starts_with("Unassigned_") || is_listed(name, counter_rows); }
 
-bool is_geo_remark(std::string_view line) {
+bool is_taxon(std::string_view name) { return name.size() > 3 && name.substr(1, 2) == "__"; }
+
+bool is_unassigned_taxon(std::string_view name) { return name == "UNKNOWN" || name == "UNCLASSIFIED"; }
+
+bool is_second_id_name(std::string_view header) {
+  const std::string name = lower_case(header);
+  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
+}
+
+bool is_frame_line(std::string_view line) {
+  if (line.starts_with("```")) return true;
   if (!line.starts_with('!') && !line.starts_with('^')) return false;
   const std::size_t end = line.find(line.front() == '!' ? "_" : " = ");
   return end != std::string_view::npos && is_listed(lower_case(line.substr(1, end - 1)), geo_marks);

@@ -13,16 +13,27 @@ enum class Meaning {
   measure,     ///< Describes them too, but elsewhere is a variable of its own.
 };
 
+/// Of a list of words, each between spaces.
+bool is_listed(std::string_view word, std::string_view list);
+
 /// Of a column, going by its name without case, spaces and punctuation.
 Meaning meaning_of(std::string_view header);
 
 /// Whether a column of this name is likely to hold ids.
 bool is_id_name(std::string_view header);
 
+/// Stricter, for a later column, since a sample may be named COVID.
+bool is_second_id_name(std::string_view header);
+
 /// Whether a row of this name counts what no feature was assigned.
 bool is_counter_row(std::string_view name);
 
-/// Whether this is one of the lines that GEO's files have around their table.
-bool is_geo_remark(std::string_view line);
+/// Like `s__Escherichia_coli`.
+bool is_taxon(std::string_view name);
+/// Among taxa, whether a row counts the rest. A metabolite of such a name is a feature.
+bool is_unassigned_taxon(std::string_view name);
+
+/// Whether this is one of the lines that GEO's files, or Markdown, have around a table.
+bool is_frame_line(std::string_view line);
 
 }  // namespace cli

@@ -22,6 +22,12 @@ struct Record {
   [[nodiscard]] std::size_t numbers() const { return std::count_if(owned.begin(), owned.end(), is_number); }
 };
 
+/// From a remark that may be the header, as numpy.savetxt's is.
+void drop_hash(std::vector<std::string>& cells, char delimiter) {
+  if (delimiter == ' ' && cells.size() > 1 && cells[0] == "#") cells.erase(cells.begin());
+  if (cells[0].starts_with("# ")) cells[0].erase(0, cells[0].find_first_not_of("# "));
+}
+
 /// The first records. It stops quietly at a fault, which the full read reports.
 std::vector<Record> sample_records(std::string_view text, char delimiter, const std::string& file) {
   constexpr std::size_t most_records = 60;
@@ -40,6 +46,7 @@ std::vector<Record> sample_records(std::string_view text, char delimiter, const 
                         reader.next_position(),
                         reader.has_hash(),
                         reader.is_remark()});
+      if (reader.is_remark()) drop_hash(sample.back().owned, delimiter);
       kept += reader.has_hash() ? 0 : 1;
       if (sample.size() > most_hashed_records) break;
     }

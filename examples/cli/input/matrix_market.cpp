@@ -7,9 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <filesystem>
+#include <cmath>
 #include <numeric>
-#include <unordered_set>
 
 namespace cli {
 namespace {
@@ -43,23 +42,41 @@ class Lines {
     if (count_ != words) fail(std::min(count_, words), text("this line must hold ", what, "."));
   }
 
+  /// Whether the last word may go on, in a part of the file that is lost.
+  [[nodiscard]] bool is_cut() const {
+    return count_ > 0 && word(count_ - 1).data() + word(count_ - 1).size() == rest_.data() && rest_.empty();
+  }
+
   [[nodiscard]] std::string_view word(std::size_t i) const { return words_[i]; }
 
   [[nodiscard]] std::int64_t whole(std::size_t i, std::int64_t least, std::int64_t most, const char* what) const {
     std::int64_t value = 0;
     const auto [end, error] = std::from_chars(word(i).data(), word(i).data() + word(i).size(), value);
-    if (error != std::errc() || end != word(i).data() + word(i).size() || value < least || value > most)
+    bool is_whole = error == std::errc() && end == word(i).data() + word(i).size();
+    if (const double real = is_whole ? 0 : parse(i).value; !is_whole && std::abs(real) < 0x1p53) {  // as R writes 1e+05
+      value = std::llround(real);
+      is_whole = real == std::floor(real);
+    }
+    if (!is_whole || value < least || value > most)
       fail(i, text(what, " must be from ", least, " to ", most, ", not ", shown(word(i)), "."));
     return value;
   }
 
   [[nodiscard]] double number(std::size_t i) const {
-    const Cell cell = parse_cell(word(i), '.');
+    const Cell cell = parse(i);
     if (cell.kind == CellKind::word) fail(i, shown(word(i)) + " is not a number.");
     return cell.value;
   }
 
  private:
+  /// Fortran writes an exponent with a D.
+  [[nodiscard]] Cell parse(std::size_t i) const {
+    if (const Cell cell = parse_cell(word(i), '.'); cell.kind != CellKind::word) return cell;
+    std::string respelt = lower_case(word(i));
+    std::replace(respelt.begin(), respelt.end(), 'd', 'e');
+    return parse_cell(respelt, '.');
+  }
+
   std::string_view rest_;
   const std::string* file_;
   std::size_t line_ = 0;
@@ -123,34 +140,25 @@ void each_entry(Lines lines, const Header& header, bool wants_values, const Visi
     visit(row, column, value);
     if (header.mirror != 0 && row != column) visit(column, row, header.mirror * value);
   }
+  if (lines.is_cut())
+    lines.fail(0,
+               "the last line has no end, so its number may be cut short. Get the whole file, or if it is whole, add a "
+               "line break.");
   if (lines.next()) lines.fail(0, text("the size line calls for ", header.entries, " entries, and this is one more."));
-}
-
-std::vector<std::string> numbers_to(std::int64_t count) {
-  std::vector<std::string> names(count);
-  for (std::int64_t i = 0; i < count; ++i) names[i] = std::to_string(i);
-  return names;
-}
-
-std::vector<std::string> read_names(const std::string& path, std::size_t column, std::size_t count,
-                                    std::size_t memory) {
-  const Bytes content = decode_text(read_bytes(path, memory), path);
-  std::vector<std::string> names;
-  for (RecordReader reader(content.view(), '\t', path, {}, Quotes::literal); reader.next();) {
-    if (column >= reader.cells().size()) throw DataError(reader.place_of(column) + "this line has no symbol.");
-    names.emplace_back(reader.cells()[column]);
-  }
-  if (names.size() != count)
-    throw DataError(text(path, " has ", names.size(), " lines, but the matrix calls for ", count, "."));
-  return names;
 }
 
 }  // namespace
 
 bool is_matrix_market(std::string_view bytes) { return lower_case(bytes.substr(0, 14)) == "%%matrixmarket"; }
 
-Table parse_matrix_market(std::string_view content, const std::string& file, Orientation orientation,
-                          std::size_t memory) {
+std::pair<std::int64_t, std::int64_t> matrix_market_shape(std::string_view content, const std::string& file) {
+  Lines lines(content, file);
+  const Header header = read_header(lines, content.size());
+  return {header.rows, header.columns};
+}
+
+engine::Matrix parse_matrix_market(std::string_view content, const std::string& file, Orientation orientation,
+                                   const MissingMarks& missing, std::size_t memory) {
   Lines lines(content, file);
   const Header header = read_header(lines, content.size());
   constexpr std::size_t bytes_per_name = 200;  // with what the library keeps for it
@@ -159,69 +167,34 @@ Table parse_matrix_market(std::string_view content, const std::string& file, Ori
                    bytes_per_name * (header.rows + header.columns),
                memory);
   const bool by_row = orientation == Orientation::rows;
-  Table table;
-  table.file = file;
-  table.orientation = orientation;
-  table.has_ids = false;
-  Entries entries{.offsets = std::vector<std::int64_t>((by_row ? header.rows : header.columns) + 1), .objects = {}};
+  struct Entries {
+    engine::Places offsets;
+    std::vector<std::int32_t> objects;
+    std::vector<double> values;
+  };
+  const auto owner = std::make_shared<Entries>();
+  Entries& entries = *owner;
+  entries.offsets.resize((by_row ? header.rows : header.columns) + 1);
   each_entry(lines, header, false,
              [&](auto row, auto column, double) { ++entries.offsets[(by_row ? row : column) + 1]; });
   std::partial_sum(entries.offsets.begin(), entries.offsets.end(), entries.offsets.begin());
   std::vector<std::int64_t> next = entries.offsets;
   entries.objects.resize(next.back());
-  table.values.resize(next.back());
+  entries.values.resize(next.back());
   each_entry(lines, header, true, [&](auto row, auto column, double value) {
     const std::int64_t entry = next[by_row ? row : column]++;
     entries.objects[entry] = static_cast<std::int32_t>(by_row ? column : row);
-    table.values[entry] = value;
+    entries.values[entry] = value;
   });
-  table.sparse = std::move(entries);
-  table.features = numbers_to(by_row ? header.rows : header.columns);
-  table.objects = numbers_to(by_row ? header.columns : header.rows);
-  table.is_categorical.resize(table.features.size());
-  return table;
-}
-
-std::vector<std::string> tenx_files(const std::string& path) {
-  const auto find = [&](std::initializer_list<std::string> names) {
-    for (const std::string& name : names) {
-      for (const char* ending : {"", ".gz"}) {
-        const std::filesystem::path file = std::filesystem::path(path) / (name + ending);
-        if (std::error_code absent; std::filesystem::exists(file, absent)) return file.string();
-      }
-    }
-    return std::string();
-  };
-  const std::string matrix = path == "-" || path.empty() ? "" : find({"matrix.mtx"});
-  if (matrix.empty()) return {};
-  std::vector files{matrix, find({"features.tsv", "genes.tsv"}), find({"barcodes.tsv"})};
-  if (files[1].empty() || files[2].empty())
-    throw DataError(
-        text(path, " lacks ", files[1].empty() ? "features.tsv or genes.tsv" : "barcodes.tsv", " beside its matrix."));
-  return files;
-}
-
-Table read_tenx(const std::vector<std::string>& files, Orientation orientation, const std::string& ids,
-                bool has_aliases, std::size_t memory) {
-  if (!ids.empty() && ids != "id" && ids != "symbol")
-    throw UsageError("in a 10x folder --ids takes id or symbol, not " + shown(ids));
-  Table table = parse_matrix_market(read_bytes(files[0], memory).view(), files[0], orientation, memory);
-  std::vector<std::string>& genes = orientation == Orientation::rows ? table.features : table.objects;
-  std::vector<std::string>& cells = orientation == Orientation::rows ? table.objects : table.features;
-  genes = read_names(files[1], ids == "symbol" ? 1 : 0, genes.size(), memory);
-  cells = read_names(files[2], 0, cells.size(), memory);
-  table.has_ids = true;
-  for (const std::size_t column : {0, 1}) {
-    if (has_aliases && orientation == Orientation::rows)
-      table.aliases.push_back({column == 0 ? "id" : "symbol", read_names(files[1], column, genes.size(), memory)});
-  }
-  std::unordered_set<std::string_view> seen;
-  for (std::size_t i = 0; i < table.objects.size(); ++i) {
-    if (seen.insert(table.objects[i]).second) continue;
-    throw DataError(text(place(files[orientation == Orientation::rows ? 2 : 1], i + 1, 1), "the object id ",
-                         shown(table.objects[i]), " is repeated. Make the ids unique."));
-  }
-  return table;
+  missing.mark(entries.values, file);
+  return {.storage = engine::Compressed{.values = entries.values.data(),
+                                        .offsets = entries.offsets.data(),
+                                        .indices = entries.objects.data(),
+                                        .entries = std::ssize(entries.values)},
+          .features = by_row ? header.rows : header.columns,
+          .objects = by_row ? header.columns : header.rows,
+          .owner = owner,
+          .owned_bytes = (sizeof(double) + sizeof(std::int32_t)) * entries.values.size()};
 }
 
 }  // namespace cli

@@ -95,7 +95,8 @@ Array parse_header(std::string_view bytes, const std::string& file) {
 
 }  // namespace
 
-Sheet parse_npy(std::string_view bytes, const std::string& file, std::size_t memory, Messages& messages) {
+Sheet parse_npy(std::string_view bytes, const std::string& file, const MissingMarks& missing, std::size_t memory,
+                Messages& messages) {
   const Array array = parse_header(bytes, file);
   check_memory(file, bytes.size() + array.rows * array.columns * sizeof(double) + (array.rows + array.columns) * 160,
                memory);
@@ -117,6 +118,8 @@ Sheet parse_npy(std::string_view bytes, const std::string& file, std::size_t mem
       std::any_of(sheet.values.begin(), sheet.values.end(), [](double value) { return std::abs(value) >= 0x1p53; })) {
     messages.warnings.push_back(file + ": integers past 2^53 are rounded, and may tie. Subtract an offset from them.");
   }
+  sheet.file = file;
+  sheet.missing = missing;
   return sheet;
 }
 

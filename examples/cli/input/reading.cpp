@@ -1,24 +1,21 @@
 #include "input/reading.hpp"
 
+#include "input/column_roles.hpp"
 #include "input/known_names.hpp"
+#include "input/name_kinds.hpp"
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_set>
+#include <set>
 
 namespace cli {
 namespace {
-
-/// A few repeats are a fault among ids. Many make a categorical feature.
-bool mostly_differ(const std::vector<std::string>& cells) {
-  return 2 * std::unordered_set<std::string_view>(cells.begin(), cells.end()).size() > cells.size();
-}
 
 bool is_first_column_ids(const Sheet& sheet) {
   const std::string& header = sheet.layout.header[0];
   if (sheet.has_fixed_format || header.empty()) return true;
   if (sheet.columns() == 0) return false;
-  const bool is_text = 2 * sheet.census_of(0).words > sheet.rows() && sheet.holds_text(0);
+  const bool is_text = 2 * sheet.census_of(0).words >= sheet.rows() && sheet.holds_text(0);
   const bool has_leading_zeros = std::any_of(sheet.first_cells.begin(), sheet.first_cells.end(), has_leading_zero);
   return mostly_differ(sheet.first_cells) && (is_text || has_leading_zeros || is_id_name(header));
 }
@@ -28,40 +25,9 @@ bool numbers_its_rows(const Sheet& sheet) {
   for (std::size_t row = 0; row < sheet.rows(); ++row) {
     if (sheet.first_cells[row] != std::to_string(first + row)) return false;
   }
-  return !sheet.has_fixed_format && sheet.layout.header[0].empty();
+  return sheet.has_fixed_format ? sheet.layout.annotations > 0 && sheet.layout.header[1] == "Name"
+                                : sheet.layout.header[0].empty();
 }
-
-/// Stricter than for the first column, since a sample may be named COVID.
-bool is_second_id_name(const std::string& header) {
-  const std::string name = lower_case(header);
-  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
-}
-
-/// The columns beside the ids, by what they are if features are in rows.
-struct Roles {
-  std::vector<std::size_t> values;
-  std::vector<std::size_t> known;  ///< To describe the rows.
-  std::vector<std::size_t> text;   ///< With any other name, or a name that says little.
-  bool is_about_features = false;  ///< Some name says that the rows are genes or the like.
-
-  Roles(const Sheet& sheet, std::size_t ids) {
-    const Meaning of_ids = meaning_of(sheet.layout.header[ids]);
-    is_about_features = of_ids == Meaning::feature_id || of_ids == Meaning::annotation;
-    for (const std::size_t index : sheet.columns_beside(ids)) {
-      const std::string& name = sheet.layout.header[index];
-      const Meaning meaning =
-          sheet.has_fixed_format || of_ids == Meaning::object_id ? Meaning::unknown : meaning_of(name);
-      const bool is_sure = meaning == Meaning::feature_id || meaning == Meaning::annotation;
-      is_about_features |= is_sure;
-      if (!is_sure && !sheet.has_fixed_format && sheet.holds_text(index)) {
-        text.push_back(index);
-      } else {
-        const bool is_second_id = !sheet.has_fixed_format && of_ids != Meaning::object_id && is_second_id_name(name);
-        (is_sure || meaning == Meaning::measure || is_second_id ? known : values).push_back(index);
-      }
-    }
-  }
-};
 
 /// Samples come in numbers, or numbered. Variables have names.
 bool look_like_objects(const Sheet& sheet, const Roles& roles) {
@@ -83,6 +49,46 @@ std::optional<Orientation> orientation_of(const ObjectList& objects, const Sheet
   return is_across ? std::optional(Orientation::rows) : ids ? std::optional(Orientation::columns) : std::nullopt;
 }
 
+[[noreturn]] void ask_for_family(const Sheet& sheet, const Roles& roles) {
+  std::vector<std::string> examples;
+  std::vector<Remedy> remedies;
+  for (const Family& family : roles.families) {
+    examples.push_back(sheet.layout.header[family.columns.front()]);
+    remedies.push_back({Remedy::objects, {family.pattern}, "For those like " + shown(examples.back())});
+  }
+  throw DataError(text(sheet.file, " has several quantities for each sample, such as ", shown(examples),
+                       ". Choose one with --objects."),
+                  remedies);
+}
+
+/// Which way the names on each axis, and the corner between them, say that a table lies.
+struct Evidence {
+  int for_rows = 0;
+  int for_columns = 0;
+  bool is_faint = false;  ///< Only the header speaks for columns, and cell lines are named much as genes are.
+
+  Evidence(const Sheet& sheet, std::size_t ids, const Roles& roles) {
+    std::vector<std::string> names;
+    for (const std::size_t index : roles.values) names.push_back(sheet.layout.header[index]);
+    Signs across = signs_in(names);
+    Signs down = signs_in(sheet.column(ids));
+    if (across.of_features == down.of_features && across.of_objects == down.of_objects) across = down = {};
+    const std::string& corner = sheet.layout.header[ids];
+    // Xena heads its column of genes with `sample`, for the names beside it.
+    const int of_corner = meaning_of(corner) != Meaning::object_id  ? 0
+                          : is_id_name(corner) && corner.size() > 7 ? 2
+                                                                    : 1;
+    for_rows = down.of_features + across.of_objects + (roles.is_about_features ? 2 : 0);
+    for_columns = down.of_objects + across.of_features + of_corner;
+    is_faint = across.of_features == 1 && for_columns == 1;
+  }
+
+  [[nodiscard]] bool says_columns() const { return for_columns >= for_rows + 2 && for_rows < 2; }
+  [[nodiscard]] bool is_in_doubt() const {
+    return (for_columns > for_rows && !is_faint) || (for_columns > 1 && for_rows < for_columns + 2);
+  }
+};
+
 Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) {
   Reading reading{.orientation = Orientation::rows, .ids = ids};
   for (const std::size_t index : sheet.columns_beside(ids)) {
@@ -90,6 +96,7 @@ Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) 
   }
   if (!reading.columns.empty()) return reading;
   const Roles roles(sheet, ids);
+  if (roles.families.size() > 1) ask_for_family(sheet, roles);
   reading.columns = roles.values;
   // A table of nothing but such names, or of nothing but text, is what it is.
   if (roles.values.size() >= 3 || roles.is_about_features) reading.skipped = roles.known;
@@ -106,7 +113,9 @@ Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) 
 
 void doubt_columns(const Sheet& sheet, std::size_t ids, Messages& messages) {
   const Roles roles(sheet, ids);
-  if (roles.text.empty() || !(roles.is_about_features || roles.values.size() >= 9 * roles.text.size())) return;
+  if (roles.text.empty() || Evidence(sheet, ids, roles).says_columns() ||
+      !(roles.is_about_features || roles.values.size() >= 9 * roles.text.size()))
+    return;
   messages.warnings.push_back(text(sheet.file, ": features are read from columns, as ",
                                    shown(sheet.layout.header[roles.text.front()]),
                                    " holds text. If that only describes the rows, give --features rows."));
@@ -117,6 +126,7 @@ void doubt_columns(const Sheet& sheet, std::size_t ids, Messages& messages) {
 std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
   const bool is_first = is_first_column_ids(sheet);
   if (is_first && !numbers_its_rows(sheet)) return 0;
+  if (sheet.has_fixed_format) return 1;
   const auto names_features = [&](std::size_t index) {
     const Meaning meaning = meaning_of(sheet.layout.header[index]);
     return (meaning == Meaning::feature_id || (is_first && index == 1 && meaning != Meaning::object_id)) &&
@@ -126,6 +136,10 @@ std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
   for (std::size_t index = 0; index < sheet.layout.header.size(); ++index) {
     if (names_features(index)) return index;
   }
+  for (std::size_t index = 1; is_first && index < sheet.layout.header.size() && sheet.holds_text(index); ++index) {
+    const std::vector<std::string> cells = sheet.column(index);
+    if (signs_in(cells).of_objects == 2 && std::set(cells.begin(), cells.end()).size() == cells.size()) return index;
+  }
   return is_first ? std::optional<std::size_t>(0) : std::nullopt;
 }
 
@@ -133,16 +147,19 @@ std::optional<Orientation> usual_orientation(const Sheet& sheet, std::optional<s
   if (sheet.has_fixed_format) return Orientation::rows;
   if (!ids) return Orientation::columns;
   const Roles roles(sheet, *ids);
+  const Evidence evidence(sheet, *ids, roles);
   const auto has_words = [&](std::size_t index) { return sheet.census_of(index).is_text(); };
-  if (std::any_of(roles.values.begin(), roles.values.end(), has_words)) return Orientation::columns;
-  if (roles.text.empty() && std::none_of(roles.known.begin(), roles.known.end(), has_words)) return Orientation::rows;
-  if (roles.values.size() < 3 || meaning_of(sheet.layout.header[*ids]) == Meaning::object_id)
+  if (evidence.says_columns() || std::any_of(roles.values.begin(), roles.values.end(), has_words))
+    return Orientation::columns;
+  const auto rows = evidence.is_in_doubt() ? std::nullopt : std::optional(Orientation::rows);
+  if (roles.text.empty() && std::none_of(roles.known.begin(), roles.known.end(), has_words)) return rows;
+  if (roles.values.size() < 3 || (meaning_of(sheet.layout.header[*ids]) == Meaning::object_id && evidence.for_rows < 3))
     return Orientation::columns;
   const bool are_objects = look_like_objects(sheet, roles);
-  if (roles.is_about_features && are_objects) return Orientation::rows;
+  if ((roles.is_about_features && are_objects) || evidence.for_rows >= 3) return rows;
   const auto differs = [&](std::size_t index) { return mostly_differ(sheet.column(index)); };
   if (!std::all_of(roles.text.begin(), roles.text.end(), differs)) return Orientation::columns;
-  return roles.is_about_features || are_objects ? std::optional(Orientation::rows) : std::nullopt;
+  return roles.is_about_features || are_objects ? rows : std::nullopt;
 }
 
 Reading choose_reading(const Sheet& sheet, Settled settled, Messages& messages) {
@@ -155,11 +172,15 @@ Reading choose_reading(const Sheet& sheet, Settled settled, Messages& messages) 
     settled.orientation = orientation_of(*settled.objects, sheet, settled.ids);
   const auto orientation = settled.orientation ? settled.orientation : usual_orientation(sheet, settled.ids);
   if (!orientation) {
-    throw DataError(text(sheet.file, " has two readings, since the text in ",
-                         shown(sheet.layout.header[Roles(sheet, settled.ids.value_or(0)).text.front()]),
-                         " may describe the rows or be a feature."),
-                    {{Remedy::features, {"rows"}, "If the other columns are objects"},
-                     {Remedy::features, {"columns"}, "If they are features"}});
+    const Roles roles(sheet, settled.ids.value_or(0));
+    const std::string doubt =
+        roles.text.empty()
+            ? text("rows such as ", shown(sheet.column(settled.ids.value_or(0)).front()), " may be samples or features")
+            : text("the text in ", shown(sheet.layout.header[roles.text.front()]),
+                   " may describe the rows or be a feature");
+    throw DataError(text(sheet.file, " has two readings, since ", doubt, ". Choose with --features."),
+                    {{Remedy::features, {"rows"}, "If the rows are features"},
+                     {Remedy::features, {"columns"}, "If the columns are"}});
   }
   if (orientation == Orientation::rows) return by_rows(sheet, settled.ids.value_or(0), settled.objects);
   if (settled.ids && !settled.orientation) doubt_columns(sheet, *settled.ids, messages);

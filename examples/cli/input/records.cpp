@@ -45,8 +45,8 @@ std::string RecordReader::place_of(std::size_t cell) const { return place(file_,
 
 bool RecordReader::is_remark() const {
   const std::string_view first = cells_[0];
-  return has_hash_ &&
-         (count_filled(cells_) == 1 || first.starts_with("# ") || first.starts_with("##") || first.starts_with("#q2:"));
+  return has_hash_ && (count_filled(cells_) == 1 || first.starts_with("# ") || (first == "#" && delimiter_ == ' ') ||
+                       first.starts_with("##") || first.starts_with("#q2:"));
 }
 
 bool RecordReader::next() {
@@ -55,7 +55,7 @@ bool RecordReader::next() {
     cells_.clear();
     unescaped_.clear();
     const std::string_view line = text_.substr(next_.offset, text_.find('\n', next_.offset) - next_.offset);
-    if (is_geo_remark(line)) {
+    if (is_frame_line(line)) {
       skip_line(next_.offset + line.size() + 1);
       continue;
     }

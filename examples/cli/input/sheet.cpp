@@ -1,7 +1,6 @@
 #include "input/sheet.hpp"
 
 #include "input/delimited.hpp"
-#include "input/npy.hpp"
 #include "input/source.hpp"
 
 #include <algorithm>
@@ -13,6 +12,14 @@ MissingMarks::MissingMarks(const std::vector<std::string>& spellings) {
   for (const std::string& spelling : spellings) {
     const Cell cell = parse_cell(spelling, '.');
     cell.is_number() ? numbers.push_back(cell.value) : words.push_back(spelling);
+  }
+}
+
+void MissingMarks::mark(std::span<double> values, const std::string& sparse_file) const {
+  for (const double number : numbers) {
+    if (number == 0 && !sparse_file.empty())
+      throw UsageError("--missing-value 0 would make the sparse " + sparse_file + " dense");
+    std::replace(values.begin(), values.end(), number, std::nan(""));
   }
 }
 
@@ -66,6 +73,17 @@ bool Sheet::holds_text(std::size_t index) const {
   return false;
 }
 
+void Sheet::drop_last_row() {
+  const std::vector<std::string> cells = cells_of(rows() - 1);
+  for (std::size_t column = 0; column < columns(); ++column) {
+    const Cell cell = parse(cells[header_index(column)]);
+    by_column[column].numbers -= cell.is_number() ? 1 : 0;
+    by_column[column].words -= cell.kind == CellKind::word ? 1 : 0;
+  }
+  positions.pop_back(), first_cells.pop_back(), by_row.pop_back();
+  values.resize(rows() * columns());
+}
+
 std::vector<std::size_t> Sheet::columns_beside(std::optional<std::size_t> ids) const {
   std::vector<std::size_t> indices;
   if (ids != 0U && !has_fixed_format && !layout.header[0].empty()) indices.push_back(0);
@@ -78,11 +96,9 @@ std::vector<std::size_t> Sheet::columns_beside(std::optional<std::size_t> ids) c
 Sheet parse_sheet(Bytes bytes, const std::string& file, const MissingMarks& missing, std::size_t memory,
                   Messages& messages, unsigned threads) {
   Sheet sheet;
-  if (is_npy(bytes.view())) sheet = parse_npy(bytes.view(), file, memory, messages);
   sheet.file = file;
   sheet.missing = missing;
   sheet.threads = threads;
-  if (is_npy(bytes.view())) return sheet;
   sheet.content = decode_text(bytes, file);
   bytes = {};  // frees what was not UTF-8
   parse_delimited(sheet, memory, messages);

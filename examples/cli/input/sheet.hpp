@@ -6,6 +6,7 @@
 #include "input/layout.hpp"
 
 #include <cstdint>
+#include <span>
 
 namespace cli {
 
@@ -21,6 +22,9 @@ struct Census {
 struct MissingMarks {
   MissingMarks() = default;
   explicit MissingMarks(const std::vector<std::string>& spellings);
+
+  /// Makes those numbers NaN. Where they are of a sparse file, 0 is refused.
+  void mark(std::span<double> values, const std::string& sparse_file) const;
 
   std::vector<std::string> words;
   std::vector<double> numbers;  ///< However a cell spells them. A sheet's values still have them.
@@ -53,6 +57,8 @@ struct Sheet {
   /// What it takes, and the table's names after it.
   [[nodiscard]] std::size_t bytes() const;
 
+  void drop_last_row();
+
   /// The row's cells again. These and the following go by places in the header.
   [[nodiscard]] std::vector<std::string> cells_of(std::size_t row) const;
   [[nodiscard]] std::vector<std::string> column(std::size_t index) const;
@@ -66,6 +72,7 @@ struct Sheet {
   [[nodiscard]] std::vector<std::size_t> columns_beside(std::optional<std::size_t> ids) const;
 };
 
+/// Of TSV, CSV or GCT.
 Sheet parse_sheet(Bytes bytes, const std::string& file, const MissingMarks& missing, std::size_t memory,
                   Messages& messages, unsigned threads = 1);
 

@@ -1,11 +1,16 @@
 #include "input/source.hpp"
 
+#include "input/foreign.hpp"
 #include "input/npy.hpp"
 #include "messages.hpp"
 
 #include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
+
+#ifdef CCC_HAS_LIBDEFLATE
+#include <libdeflate.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
@@ -31,29 +36,6 @@ std::string place_after(const std::string& file, std::string_view before) {
   };
   return place(file, 1 + std::count(before.begin(), before.end(), '\n'),
                1 + std::count_if(line.begin(), line.end(), is_delimiter));
-}
-
-void refuse_other_formats(std::string_view bytes, const std::string& file) {
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
-    throw DataError(file + " is a spreadsheet or a zip archive. Save the sheet as CSV, or unpack the archive.");
-  }
-  if ((bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4).starts_with("1AY&SY")) ||
-      bytes.starts_with("\xfd"
-                        "7zXZ") ||
-      bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with(gzip_magic)) {
-    throw DataError(file + " is compressed twice, or not with gzip. Unpack it first, or pipe it in and name '-'.");
-  }
-  const auto refuse = [&](const char* format, const char* call) {
-    throw DataError(text(file, " is ", format, ", which Python reads: ccc_kokkos.pairs(", call, "(path), top=100)"));
-  };
-  if (bytes.starts_with("PAR1") && bytes.find('\0') != std::string_view::npos)
-    refuse("a Parquet file", "pandas.read_parquet");
-  if (bytes.starts_with("ARROW1\0"sv)) refuse("an Arrow or Feather file", "pandas.read_feather");
-  if (!bytes.starts_with("\x89HDF")) return;
-  if (file.find(".h5ad") != std::string::npos) refuse("an h5ad file, AnnData in HDF5", "anndata.read_h5ad");
-  throw DataError(file +
-                  " is an HDF5 file. In Python, read it with anndata.read_h5ad, scanpy.read_10x_h5 or "
-                  "pandas.read_hdf, and pass that to ccc_kokkos.pairs.");
 }
 
 /// Appends to `text` as much as is valid in this encoding, and says whether all was.
@@ -126,7 +108,7 @@ std::string read_stream(const std::string& path, std::size_t memory) {
   std::size_t line_start = 0;
   for (int count = 0; (count = gzread(stream.get(), chunk.data(), chunk_bytes)) > 0;) {
     const std::string_view piece(chunk.data(), count);
-    if (bytes.empty()) refuse_other_formats(piece, file);
+    if (bytes.empty()) refuse_foreign_formats(piece, file);
     check_memory(file, bytes.size() + piece.size(), memory);
     bytes += piece;
     check_line_lengths(bytes, line_start, file);
@@ -139,6 +121,28 @@ std::string read_stream(const std::string& path, std::size_t memory) {
                          ". Copy or download the file again."));
   }
   return bytes;
+}
+
+/// Over twice as fast as a stream. Nothing unless the file is one sound member that fits: the stream says what is
+/// wrong.
+std::optional<Bytes> inflate_at_once([[maybe_unused]] std::string_view packed, [[maybe_unused]] std::size_t memory) {
+#ifdef CCC_HAS_LIBDEFLATE
+  std::size_t size = 0;  // the last four bytes have it
+  for (std::size_t i = 1; i <= 4 && i < packed.size(); ++i)
+    size = size << 8 | static_cast<unsigned char>(packed[packed.size() - i]);
+  if (size + packed.size() > memory || size > 1100 * packed.size()) return std::nullopt;
+  const std::shared_ptr<char[]> bytes(new char[size]);
+  prefer_huge_pages(bytes.get(), size, memory);
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  std::size_t taken = 0;
+  if (inflater &&
+      libdeflate_gzip_decompress_ex(inflater.get(), packed.data(), packed.size(), bytes.get(), size, &taken, nullptr) ==
+          LIBDEFLATE_SUCCESS &&
+      taken == packed.size())
+    return Bytes(bytes, {bytes.get(), size});
+#endif
+  return std::nullopt;
 }
 
 std::string as_utf8(std::string_view bytes, const std::string& file) {
@@ -168,10 +172,11 @@ void check_memory(const std::string& file, std::size_t bytes, std::size_t memory
 }
 
 Bytes read_bytes(const std::string& path, std::size_t memory) {
-  const std::optional<Bytes> mapped = path == "-" ? std::nullopt : Bytes::map(path);
-  if (!mapped || mapped->view().starts_with(gzip_magic)) return Bytes(read_stream(path, memory));
+  std::optional<Bytes> mapped = path == "-" ? std::nullopt : Bytes::map(path);
+  if (mapped && mapped->view().starts_with(gzip_magic)) mapped = inflate_at_once(mapped->view(), memory);
+  if (!mapped) return Bytes(read_stream(path, memory));
   check_memory(path, mapped->view().size(), memory);
-  refuse_other_formats(mapped->view(), path);
+  refuse_foreign_formats(mapped->view(), path);
   std::size_t line_start = 0;
   check_line_lengths(mapped->view(), line_start, path);
   return *mapped;

@@ -5,8 +5,7 @@
 namespace cli {
 
 std::size_t Table::bytes() const {
-  std::size_t total =
-      sizeof(double) * values.capacity() + (sparse ? sizeof(std::int32_t) * sparse->objects.capacity() : 0);
+  std::size_t total = sizeof(double) * values.capacity();
   for (const auto* names : {&features, &objects}) {
     for (const std::string& name : *names) total += sizeof(std::string) + name.size();
   }
@@ -40,12 +39,6 @@ engine::Table hand_over(Table table) {
       .features = std::ssize(own->features),
       .objects = std::ssize(own->objects),
       .owner = own};
-  if (own->sparse) {
-    matrix.storage = engine::Compressed{.values = own->values.data(),
-                                        .offsets = own->sparse->offsets.data(),
-                                        .indices = own->sparse->objects.data(),
-                                        .entries = std::ssize(own->values)};
-  }
   for (std::int64_t i = 0; i < matrix.features; ++i) {
     if (own->is_categorical[i]) matrix.categorical.push_back(i);
   }

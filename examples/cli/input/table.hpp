@@ -1,4 +1,4 @@
-// A table as it is read.
+// A dense table as it is read.
 #pragma once
 
 #include "input/reading.hpp"
@@ -10,26 +10,18 @@
 
 namespace cli {
 
-/// Feature i has the entries [offsets[i], offsets[i + 1]) of a table's values. Repeated objects add up.
-struct Entries {
-  std::vector<std::int64_t> offsets;
-  std::vector<std::int32_t> objects;
-};
-
 struct Table {
   std::string file;
-  Orientation orientation = Orientation::rows;
   bool has_ids = true;  ///< Without, objects are numbered from 0.
   std::vector<std::string> features;
   std::vector<std::string> objects;
   std::vector<bool> is_categorical;
   std::vector<double> values;  ///< By feature, then object. Categories are codes, and NaN is missing.
-  std::optional<Entries> sparse;
   std::map<std::int64_t, engine::Names> categories;  ///< By feature and code, of the features that ask for them.
   std::vector<engine::Alias> aliases;
 
   [[nodiscard]] std::size_t bytes() const;
-  /// `kept` must ascend, and the table be dense.
+  /// `kept` must ascend.
   void keep_features(const std::vector<std::size_t>& kept);
 };
 

@@ -40,14 +40,12 @@ class TableMaker {
         held_(sheet.bytes()),
         messages_(messages) {
     table_.file = sheet.file;
-    table_.orientation = reading.orientation;
     table_.has_ids = sheet.has_names && reading.ids;
   }
 
   Table make() {
     copy_names();
     check_names();
-    doubt_summary_row();
     copy_values();
     const std::vector<Words> worded = find_words();
     table_.is_categorical.resize(table_.features.size());
@@ -88,7 +86,9 @@ class TableMaker {
     while (table_.objects.size() < sheet_.rows()) table_.objects.push_back(std::to_string(table_.objects.size()));
     if (by_row_) table_.features.swap(table_.objects);
     std::vector<std::size_t> describing = reading_.skipped;
-    for (std::size_t index = 1; by_row_ && index < sheet_.header_index(0); ++index) describing.push_back(index);
+    for (std::size_t index = 1; by_row_ && index < sheet_.header_index(0); ++index) {
+      if (index != reading_.ids) describing.push_back(index);
+    }
     for (std::size_t i = 0; kinds_.has_aliases && i < describing.size(); ++i)
       table_.aliases.push_back({sheet_.layout.header[describing[i]], sheet_.column(describing[i])});
     std::vector<std::string> skipped;
@@ -118,19 +118,15 @@ class TableMaker {
       messages_.warnings.push_back(text(first, "feature names are repeated, and all are kept: ", shown(repeated)));
   }
 
-  void doubt_summary_row() {
-    static const std::set<std::string> summaries{"total", "totals", "grand total", "sum", "mean", "average"};
-    if (!summaries.contains(loose_spelling(sheet_.first_cells.back()))) return;
-    messages_.warnings.push_back(text(sheet_.place_of(sheet_.rows() - 1, 0), "the row ",
-                                      shown(sheet_.first_cells.back()),
-                                      " is read as data. Remove it if it sums up the others."));
-  }
-
   void drop_counter_rows() {
     std::vector<std::size_t> kept;
     std::vector<std::string> counters;
-    for (std::size_t feature = 0; feature < table_.features.size(); ++feature)
-      is_counter_row(table_.features[feature]) ? counters.push_back(table_.features[feature]) : kept.push_back(feature);
+    const bool has_taxa = std::any_of(table_.features.begin(), table_.features.end(), is_taxon);
+    for (std::size_t feature = 0; feature < table_.features.size(); ++feature) {
+      const std::string& name = table_.features[feature];
+      is_counter_row(name) || (has_taxa && is_unassigned_taxon(name)) ? counters.push_back(name)
+                                                                      : kept.push_back(feature);
+    }
     if (counters.empty()) return;
     table_.keep_features(kept);
     messages_.warnings.push_back(
@@ -151,8 +147,7 @@ class TableMaker {
     if (is_in_place) table_.values = std::move(sheet_.values);
     table_.values.resize(size);
     sheet_.values = std::vector<double>();
-    for (const double mark : sheet_.missing.numbers)
-      std::replace(table_.values.begin(), table_.values.end(), mark, std::nan(""));
+    sheet_.missing.mark(table_.values, "");
   }
 
   /// By ascending feature. Only rows that may hold any are read again.
@@ -186,6 +181,22 @@ class TableMaker {
     return sheet_.place_of(words.first.row, words.first.header_index) + shown(words.distinct.front());
   }
 
+  /// Whether a column with words is mostly numbers, bare or with a unit. Ids and a few doses are categories as they
+  /// stand.
+  [[nodiscard]] bool holds_measurements(const Words& words) const {
+    constexpr std::size_t most_doses = 6;
+    std::vector<std::string> cells = sheet_.column(words.first.header_index);
+    std::erase_if(cells, [&](const std::string& cell) { return sheet_.parse(cell).kind == CellKind::missing; });
+    const std::size_t numbers = std::count_if(cells.begin(), cells.end(), is_dressed_number);
+    const std::size_t distinct = std::unordered_set<std::string_view>(cells.begin(), cells.end()).size();
+    const auto is_code = [](const std::string& word) {
+      return !is_dressed_number(word) && word.find_first_of("0123456789") != std::string::npos;
+    };
+    if (distinct == cells.size() && std::all_of(words.distinct.begin(), words.distinct.end(), is_code)) return false;
+    const bool are_doses = words.count == cells.size() && distinct <= most_doses && 2 * distinct <= cells.size();
+    return 2 * numbers > cells.size() && !are_doses;
+  }
+
   /// Speaks up about each feature's first word, unless the feature is plainly text.
   void report_words(const std::vector<Words>& worded) {
     std::vector<const Words*> refused;
@@ -199,7 +210,8 @@ class TableMaker {
       if (is_declared(kinds_.numeric, words.feature)) {
         messages_.warnings.push_back(
             text(fault_of(words), " is not a number, so it is missing, as are all ", words.count, " words of ", name));
-      } else if (words.are_numbers_otherwise || (by_row_ && (is_stray || sheet_.has_fixed_format))) {
+      } else if (words.are_numbers_otherwise ||
+                 (by_row_ ? is_stray || sheet_.has_fixed_format : is_stray && holds_measurements(words))) {
         refused.push_back(&words);
       } else if (is_stray || by_row_) {
         messages_.warnings.push_back(text(fault_of(words), " is not a number, so ", name,
@@ -215,7 +227,11 @@ class TableMaker {
   [[noreturn]] void refuse(const std::vector<const Words*>& refused) const {
     const Words& first = *refused.front();
     const std::string& name = table_.features[first.feature];
-    const Remedy categorical{Remedy::categorical, {name}, "If it holds categories"};
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(refused.size(), most_named); ++i)
+      names.push_back(table_.features[refused[i]->feature]);
+    const Remedy categorical{Remedy::categorical, names, "If these are categories"};
     if (first.are_numbers_otherwise) {
       throw DataError(
           text(fault_of(first), " in ", shown(name), " has grouped digits or another decimal mark than the '",
@@ -224,12 +240,13 @@ class TableMaker {
     }
     std::set<std::string> spellings;
     for (const Words* words : refused) spellings.insert(words->distinct.begin(), words->distinct.end());
-    std::vector<Remedy> remedies{{Remedy::numeric, {name}, "To read its words as missing"}, categorical};
+    std::vector<Remedy> remedies{{Remedy::numeric, names, "To read the words as missing"}, categorical};
     if (spellings.size() < 4)
       remedies.push_back({Remedy::missing_value, {spellings.begin(), spellings.end()}, "If that means missing"});
     remedies.push_back(other_way(by_row_ ? "If features are in columns" : "If features are in rows"));
     throw DataError(
-        text(fault_of(first), " is not a number, but the feature ", shown(name), " is numeric. Correct the cell."),
+        text(fault_of(first), " is not a number, but the feature ", shown(name), " is numeric. Correct the cell",
+             is_dressed_number(first.distinct.front()) ? ", and leave units to the header." : "."),
         remedies);
   }
 

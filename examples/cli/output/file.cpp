@@ -59,7 +59,7 @@ OutputFile::OutputFile(const std::string& path) : name_(path.empty() || path == 
     if (exists && descriptor_ >= 0) fchmod(descriptor_, older.st_mode & 0777);
   }
   if (descriptor_ < 0) fail();
-  if (path.ends_with(".gz") && (gzip_ = gzdopen(dup(descriptor_), "wb3")) == nullptr) fail();
+  if (lower_case(path).ends_with(".gz") && (gzip_ = gzdopen(dup(descriptor_), "wb3")) == nullptr) fail();
 }
 
 void OutputFile::open_beside_target() {

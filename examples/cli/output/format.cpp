@@ -21,9 +21,9 @@ void append(std::string& line, Number value) {
   line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
 }
 
-std::string as_cell(std::string name) {
+std::string as_cell(std::string name, char delimiter) {
   name = guarded(std::move(name));
-  if (name.find_first_of("\t\r\n\"") == std::string::npos && !name.starts_with('#')) return name;
+  if (name.find_first_of(text("\t\r\n\"", delimiter)) == std::string::npos && !name.starts_with('#')) return name;
   std::string quoted = "\"";
   for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
@@ -33,12 +33,16 @@ std::string as_cell(std::string name) {
 
 void append_number(std::string& line, double value) { append(line, value); }
 void append_number(std::string& line, float value) { append(line, value); }
-void append_number(std::string& line, std::int32_t value) { append(line, value); }
 
-std::vector<std::string> as_cells(const std::vector<std::string>& names) {
+void append_number(std::string& line, const engine::Column& column, std::size_t row) {
+  const double value = column.values[row];
+  column.is_whole && !std::isnan(value) ? append(line, static_cast<std::int32_t>(value)) : append(line, value);
+}
+
+std::vector<std::string> as_cells(const std::vector<std::string>& names, char delimiter) {
   std::vector<std::string> cells;
   cells.reserve(names.size());
-  for (const std::string& name : names) cells.push_back(as_cell(name));
+  for (const std::string& name : names) cells.push_back(as_cell(name, delimiter));
   return cells;
 }
 

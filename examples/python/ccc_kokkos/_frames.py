@@ -55,7 +55,7 @@ def pairs(frame: Any, against: Any = None, *, progress: Progress = False, **opti
     matrix, and lists the pair with the most evidence first. Without one every pair is listed.
 
     `layer` is that of each AnnData. `annotations` is the table that names refer to: by default AnnData's `obs`, or the
-    frame itself. `where` is a dict of names and values, and `by` may also be a Series, an array or a frame.
+    frame itself. `where` is a dict of names and values, and `by` and `units` may also be a Series, an array or a frame.
     """
     check_keywords(options, PairOptions)
     job = Job(frame, against, options)

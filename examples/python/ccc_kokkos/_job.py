@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from . import _core, _runner
 from ._columns import Reading
 from ._kinds import is_anndata
-from ._options import as_given, as_list
+from ._options import StudyOptions, as_given, as_list, check_keywords
 from ._progress import Progress
 from ._tables import Table, as_table, names_at
 from ._warnings import warn
 
 T = TypeVar("T")
-_SELECTIONS = ("top", "min", "max", "neighbors", "fdr", "min_pearson", "max_pearson", "min_spearman", "max_spearman")
+SELECTIONS = ("top", "min", "max", "neighbors", "fdr", "min_pearson", "max_pearson", "min_spearman", "max_spearman")
 
 
 def _has_scaled_counts(data: Any) -> bool:
@@ -39,10 +39,13 @@ def provenance_of(study: _core.Study) -> dict[str, dict[str, Any]]:
 
 
 class Job:
-    def __init__(self, data: Any, against: Any, options: Mapping[str, Any]) -> None:
+    def __init__(self, data: Any, against: Any, options: Mapping[str, Any], names_all: bool = False) -> None:
+        """With `names_all`, the engine learns the names of all categories, and not only of those that it looks up."""
+        self.names_all = names_all
+        self.messages: list[str] = []
         options = dict(options)
         layer, annotations = options.pop("layer", None), options.pop("annotations", None)
-        uses_evidence = any(options.get(name) is not None for name in _SELECTIONS) or "p" in as_list(
+        uses_evidence = any(options.get(name) is not None for name in SELECTIONS) or "p" in as_list(
             options.get("correlations")
         )
         if layer is None and uses_evidence and options.get("by_total") is not False and _has_scaled_counts(data):
@@ -60,10 +63,12 @@ class Job:
             options["against_annotations"] = against
         elif against is not None:
             self.tables["against"] = as_table("against", against, layer if is_anndata(against) else None)
-        if options.get("by") is not None and not _are_names(options["by"], self.x.objects, source.names):
-            self.tables["by"] = as_table("by", options.pop("by"))
+        for role in ("by", "units"):
+            if options.get(role) is not None and not _are_names(options[role], self.x.objects, source.names):
+                self.tables[role] = as_table(role, options.pop(role))
         self.given = as_given(options)
-        self.labelled = {*self.given.get("by", []), *(word.split("\t")[0] for word in self.given.get("where", []))}
+        conditions = (word.split("\t")[0] for word in self.given.get("where", []))
+        self.labelled = {*self.given.get("by", []), *self.given.get("units", []), *conditions}
         named = self.labelled | set(self.given.get("against_annotations", []))
         if obs is not None and named and named <= set(obs):
             source = as_table("annotations", obs.loc[:, obs.columns.isin(named)])
@@ -73,15 +78,22 @@ class Job:
 
     def run(self, work: Callable[[_core.Study], T], progress: Progress) -> T:
         given = self.given
-        has_ids = len(self.tables) > 1 or bool(self.labelled) or "objects" in given or given.get("missing") == ["error"]
+        is_joined = len(self.tables) > 1 or bool(self.labelled) or "objects" in given
+        has_ids = is_joined or self.names_all or given.get("missing") == ["error"]
         has_aliases = not given.keys().isdisjoint(("label", "only_features", "against_features", "namesakes", "pairs"))
         tables = {
             role: table.for_engine(
-                Reading.LABELS if role == "by" else Reading.USUAL, self.labelled, has_ids, has_aliases
+                Reading.LABELS if role in ("by", "units") else Reading.USUAL, self.labelled, has_ids, has_aliases
             )
             for role, table in self.tables.items()
         }
-        return _runner.run(lambda control: work(_core.Study(control, tables, given, False)), progress)
+
+        def study(control: _core.Control) -> T:
+            result = work(_core.Study(control, tables, given, False))
+            self.messages = control.warnings
+            return result
+
+        return _runner.run(study, progress)
 
     def names(self, study: _core.Study, of_y: bool) -> Any:
         """Of the features that the study has kept, with the types that they were given in."""
@@ -89,3 +101,11 @@ class Job:
             return study.labels(of_y)
         names = (self.y if of_y else self.x).names
         return names_at(names, origins) if (origins := study.origins(of_y)) else names
+
+
+def job_within(data: Any, options: StudyOptions, **selection: Any) -> Job:
+    check_keywords(options, StudyOptions)
+    job = Job(data, None, {**options, **selection})
+    if second := job.given.keys() & {"against_features", "against_annotations"}:
+        raise ValueError(f"distances and networks are within one set, so {second.pop()} does not apply")
+    return job

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from . import _core, _runner
 from ._columns import Column, as_array, as_column
 from ._features import as_features, from_columns
-from ._job import Job, provenance_of
+from ._job import job_within, provenance_of
 from ._kinds import foreign_frame, is_anndata, is_pandas, is_sparse
-from ._options import K, Permutations, StudyOptions, as_given, check_keywords, takes
+from ._options import K, Permutations, StudyOptions, as_given, takes
 from ._progress import Progress
 from ._tables import EngineTable, as_table
 
@@ -60,14 +60,6 @@ def score(
     return scores, p_values
 
 
-def _job_within(data: Any, options: StudyOptions, **selection: Any) -> Job:
-    check_keywords(options, StudyOptions)
-    job = Job(data, None, {**options, **selection})
-    if second := job.given.keys() & {"against_features", "against_annotations"}:
-        raise ValueError(f"distances and networks are within one set, so {second.pop()} does not apply")
-    return job
-
-
 @takes(StudyOptions)
 def distance(x: Any, *, progress: Progress = False, **options: Unpack[StudyOptions]) -> NDArray[np.float64]:
     """Return 1 - CCC for all pairs of features in condensed order, for SciPy's `linkage`. An undefined pair has 1."""
@@ -76,7 +68,7 @@ def distance(x: Any, *, progress: Progress = False, **options: Unpack[StudyOptio
         study.dense(values := np.empty(study.pair_count()), None, None, None)
         return np.subtract(1, np.nan_to_num(values, copy=False), out=values)
 
-    return _job_within(x, options).run(work, progress)
+    return job_within(x, options).run(work, progress)
 
 
 @takes(StudyOptions)
@@ -98,7 +90,7 @@ def neighbors(
     """
     from scipy import sparse
 
-    job = _job_within(data, options, neighbors=n_neighbors, min=min, fdr=fdr, sort=sort)
+    job = job_within(data, options, neighbors=n_neighbors, min=min, fdr=fdr, sort=sort)
     (x, y, columns), origins, provenance = job.run(
         lambda study: (study.rows(), np.array(study.origins(False)), provenance_of(study)), progress
     )

@@ -57,6 +57,7 @@ class PairOptions(StudyOptions, total=False):
     sort: Literal["evidence", "ccc"]
     fdr: float | None
     permutations: Permutations
+    units: Any
     exceedances: int
     max_permutations: int
     correlations: str | Iterable[str]

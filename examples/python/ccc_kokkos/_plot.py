@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 from . import _core, _runner
 from ._columns import Column, as_array, as_column
+from ._inquiry import Inquiry, Picture, has_residuals
+from ._job import Job, provenance_of
 from ._kinds import is_anndata, is_on_gpu, is_pandas, is_sparse
-from ._options import K, as_word, cluster_counts
+from ._options import K, StudyOptions, as_word, cluster_counts
+from ._scatter import Variable, draw_pair, shortened
 from ._tables import matrix_of
 
 if TYPE_CHECKING:
@@ -25,12 +28,6 @@ def _coordinates(column: Column) -> NDArray[np.float64]:
     if len(np.unique(values)) < len(np.unique(column.values)):
         raise ValueError("some values are too close to be told apart in a plot: subtract an offset from them")
     return values
-
-
-def _line_at(cut: float, values: NDArray[np.float64]) -> float:
-    """Halfway to the next value, or at whichever of the two is finite."""
-    ends = [end for end in (cut, values[values > cut].min()) if np.isfinite(end)]
-    return float(sum(end / len(ends) for end in ends))
 
 
 def _in_order_of(index: Any, keyword: str, value: Any) -> Any:
@@ -57,77 +54,128 @@ def _as_vector(values: Any) -> Any:
     return np.array(values.tolist()) if is_on_gpu(values) else as_array(values)
 
 
-def _scatter_by_hue(ax: Axes, points: list[NDArray[np.float64]], hue: Any, scatter: dict[str, Any]) -> None:
-    """Text, and numbers with few values, are groups with a legend. Other numbers get a colour bar."""
-    values = _as_vector(hue)
-    if values.ndim != 1 or len(values) != len(points[0]):
-        raise ValueError(f"hue must have one value for each of the {len(points[0])} objects")
-    column, title = as_column(values), str(getattr(hue, "name", None) or "")
-    present = column.values[~np.isnan(column.values)]
-    if column.categories is None and len(np.unique(present)) > 10:
-        ax.figure.colorbar(ax.scatter(points[0], points[1], c=_coordinates(column), **scatter), ax=ax).set_label(
-            title, parse_math=False
+def _variable(given: Any, usual_name: str) -> Variable:
+    if (array := _as_vector(given)).ndim != 1:
+        raise ValueError(f"{usual_name or 'hue'} must have 1 dimension")
+    name = getattr(given, "name", None)
+    column = as_column(array)
+    return Variable(usual_name if name is None else str(name), _coordinates(column), column.categories)
+
+
+def _plain_picture(x: Any, y: Any, k: K) -> Picture:
+    sides = [_variable(x, "x"), _variable(y, "y")]
+    categorical = [axis for axis, side in enumerate(sides) if side.categories is not None]
+    counts = cluster_counts(k)
+    coefficient, k_x, k_y, sides[0].cuts, sides[1].cuts = _runner.run(
+        lambda _: _core.explain(sides[0].values.tolist(), sides[1].values.tolist(), categorical, counts)
+    )
+    return Picture(sides[0], sides[1], {"ccc": coefficient, "k_x": k_x, "k_y": k_y})
+
+
+def _picture_in(data: Any, x: Any, y: Any, options: dict[str, Any]) -> tuple[Picture, Variable | None, list[int], str]:
+    """With the first categorical covariate, the objects that are used, and what was adjusted for."""
+    job = Job(data, None, {**options, "pairs": [(x, y)], "top": 1}, names_all=True)
+
+    def work(study: _core.Study) -> tuple[Picture, Variable | None, list[int], str]:
+        inquiry = Inquiry(job, study)
+        rows, provenance = inquiry.ask({"correlations": None}), provenance_of(study)
+        if len(rows["x"]) != 1:
+            raise ValueError(f"{x!r} and {y!r} must name one pair, not {len(rows['x'])}")
+        how = provenance["adjustment"]
+        phrases = {"grouped_by": f"{options.get('combine') or 'mean'} by", "covariates": "adjusted for"}
+        said = [
+            f"{phrase} {', '.join(own.split(' (')[0] for own in how[key])}"
+            for key, phrase in phrases.items()
+            if key in how
+        ]
+        return (
+            inquiry.pictures(rows, has_residuals(provenance))[0],
+            inquiry.first_categories(),
+            study.objects(),
+            ", ".join(said),
         )
-        return
-    groups = [
-        (str(code if column.categories is None else column.categories[int(code)]), column.values == code)
-        for code in np.unique(present)
-    ]
-    if len(present) < len(values):
-        groups.append(("missing", np.isnan(column.values)))
-    drawn = [ax.scatter(np.where(members, points[0], np.nan), points[1], **scatter) for _, members in groups]
-    legend = ax.legend(drawn, [""] * len(groups), title=title)
-    for text, label in zip(
-        [legend.get_title(), *legend.get_texts()], [title, *(label for label, _ in groups)], strict=True
-    ):
-        text.set(text=label, parse_math=False)  # afterwards, since a legend drops labels that begin with an underscore
+
+    return job.run(work, False)
 
 
-def plot_pair(x: Any, y: Any, *, hue: Any = None, k: K = None, ax: Axes | None = None, **scatter: Any) -> Axes:
+def _as_frame(x: Any, y: Any) -> Any:
+    import pandas as pd
+
+    names = [str(getattr(side, "name", None) or usual) for side, usual in ((x, "x"), (y, "y"))]
+    columns = [side.array if is_pandas(side, "Series") else _as_vector(side) for side in (x, y)]
+    labels = [names[0], names[1] + " " * (names[0] == names[1])]
+    return pd.DataFrame(dict(zip(labels, columns, strict=True)), x.index if is_pandas(x, "Series") else None)
+
+
+def _title(row: dict[str, float], adjustment: str) -> str:
+    if np.isnan(row["ccc"]):
+        return "CCC is undefined"
+    title = f"CCC = {row['ccc']:.3f}" + (
+        "" if np.isnan(row["k_x"]) else f" at k = {row['k_x']:.0f} and {row['k_y']:.0f}"
+    )
+    return f"{title}\n{shortened(adjustment)}" if adjustment else title
+
+
+def _own_axes() -> Axes:
+    try:
+        import matplotlib.pyplot as plt
+    except ImportError as error:
+        raise ImportError("plot_pair needs matplotlib: pip install matplotlib") from error
+    return plt.gca()
+
+
+def plot_pair(
+    x: Any,
+    y: Any,
+    *,
+    data: Any = None,
+    by: Any = None,
+    hue: Any = None,
+    k: K = None,
+    ax: Axes | None = None,
+    **keywords: Any,
+) -> Axes:
     """Draw x against y with the winning cut lines, coloured by `hue`. Two Series are joined on their index.
+
+    With `by`, the coefficient is adjusted as in `pairs`, and the first categorical covariate is the hue by default. With
+    `data`, x and y name two of its features, keywords such as `layer` and `where` apply, and the coefficient is that
+    of a list from `pairs`: counts are adjusted for depth. By the method of ranks, the residuals are drawn.
 
     Further keywords go to Axes.scatter. A Series among them, or for `hue`, follows the index too.
     """
+    annotations = getattr(x if data is None else data, "obs", None)
+    options = {"by": by, "k": k, "annotations": annotations if data is None else None}
+    if data is not None or by is not None:
+        options |= {
+            name: keywords.pop(name) for name in StudyOptions.__annotations__ if name in keywords and name != "label"
+        }
+    if isinstance(hue, str):
+        hue = next(own for own in (options["annotations"], annotations, data) if own is not None)[hue]
     x, y = _as_series(x), _as_series(y)
     if is_pandas(x, "Series") and is_pandas(y, "Series") and not x.index.equals(y.index):
         ids = [[as_word(label) for label in side.index] for side in (x, y)]
         in_x, in_y = _runner.run(lambda control: _core.join(control, ids[0], ids[1]))
         x, y = x.iloc[in_x], y.iloc[in_y]
-    if is_pandas(x, "Series"):
-        scatter = {keyword: _in_order_of(x.index, keyword, value) for keyword, value in scatter.items()}
-        hue = _in_order_of(x.index, "hue", hue)
-    arrays = [_as_vector(x), _as_vector(y)]
-    if any(array.ndim != 1 for array in arrays):
-        raise ValueError("x and y must each have 1 dimension")
-    columns = [as_column(array) for array in arrays]
-    values = [_coordinates(column) for column in columns]
-    categorical = [axis for axis, column in enumerate(columns) if column.categories is not None]
-    counts = cluster_counts(k)
-    coefficient, k_x, k_y, *cuts = _runner.run(
-        lambda _: _core.explain(values[0].tolist(), values[1].tolist(), categorical, counts)
-    )
-
-    if ax is None:
-        try:
-            import matplotlib.pyplot as plt
-        except ImportError as error:
-            raise ImportError("plot_pair needs matplotlib: pip install matplotlib") from error
-        ax = plt.gca()
-    complete = ~(np.isnan(values[0]) | np.isnan(values[1]))
-    shown = [np.where(complete, side, np.nan) for side in values]  # gaps stay, to line up with colours and sizes
-    jitter = np.random.default_rng(0)
-    for side, (axis, draw_line) in enumerate(((ax.xaxis, ax.axvline), (ax.yaxis, ax.axhline))):
-        if (categories := columns[side].categories) is not None:
-            axis.set_ticks(range(len(categories)), [str(category) for category in categories], parse_math=False)
-            shown[side] += jitter.uniform(-0.25, 0.25, len(shown[side]))
-        for cut in cuts[side]:
-            draw_line(_line_at(cut, shown[side]), color="tab:red", linewidth=1, linestyle="--")
-        name = getattr((x, y)[side], "name", None)
-        axis.set_label_text("xy"[side] if name is None else str(name), parse_math=False)
-    scatter = {"s": 16, "alpha": 0.7, **scatter}
-    if hue is None:
-        ax.scatter(shown[0], shown[1], **scatter)
+    if data is None and by is not None:
+        x, y = (data := _as_frame(x, y)).columns
+    indexed = x if data is None else data.obs if is_anndata(data) else data
+    if is_pandas(indexed, "Series") or is_pandas(indexed, "DataFrame"):
+        keywords = {keyword: _in_order_of(indexed.index, keyword, value) for keyword, value in keywords.items()}
+        hue = _in_order_of(indexed.index, "hue", hue)
+    colours = None if hue is None else _variable(hue, "")
+    if data is None:
+        picture, adjustment = _plain_picture(x, y, k), ""
     else:
-        _scatter_by_hue(ax, shown, hue, scatter)
-    ax.set_title("CCC is undefined" if np.isnan(coefficient) else f"CCC = {coefficient:.3f} at k = {k_x} and {k_y}")
+        picture, covariate, objects, adjustment = _picture_in(data, x, y, options)
+        if colours is not None and len(colours.values) > objects[-1]:
+            colours.values = colours.values[objects]
+        colours = colours or (None if keywords.keys() & {"c", "color"} else covariate)
+    if colours is not None and len(colours.values) != len(picture.x.values):
+        raise ValueError(f"hue must have one value for each of the {len(picture.x.values)} objects")
+
+    ax = ax or _own_axes()
+    draw_pair(ax, picture.x, picture.y, colours, keywords)
+    ax.set_title(_title(picture.row, adjustment), parse_math=False)
+    if (figure := ax.get_figure()) is not None and len(figure.axes) == 1 and figure.figure.get_layout_engine() is None:
+        figure.figure.set_layout_engine("constrained")  # which makes room for the labels and the legend
     return ax

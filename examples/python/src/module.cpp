@@ -38,7 +38,7 @@ struct Control {
 
   engine::Front front() {
     const auto policy = [this](engine::Task task) {
-      const bool is_main = task == engine::Task::selecting || task == engine::Task::computing;
+      const bool is_main = engine::is_main(task);
       return ccc::Policy{.progress =
                              [this, is_main](double done) {
                                if (is_main) fraction = done;
@@ -54,7 +54,7 @@ struct Control {
                                                              : value.empty() ? ""
                                                                              : '=' + value);
     };
-    return {.policy = policy, .warn = warn, .note = warn, .spell = spell};
+    return {.policy = policy, .warn = warn, .note = warn, .spell = spell, .threads = engine::threads()};
   }
 };
 
@@ -92,7 +92,8 @@ class Study {
     engine::Inputs inputs{.x = table_of(tables["x"]),
                           .against = optional("against"),
                           .annotations = optional("annotations"),
-                          .by = optional("by")};
+                          .by = optional("by"),
+                          .units = optional("units")};
     const nb::gil_scoped_release release;
     study = engine::prepare(std::move(inputs), settings, front_);
   }
@@ -110,6 +111,34 @@ class Study {
 
   void matrix(const Output<double>& values) {
     analyse([&](const engine::Analysis& analysis) { analysis.write_matrix(data_of(values)); });
+  }
+
+  /// For another job on the same data and adjustment. Without a list, it has the pairs that it began with.
+  void revise(const engine::Given& given, const engine::Places& x, const engine::Places& y) {
+    if (!first_pairs_) first_pairs_.emplace(study.listed, study.skipped);
+    std::tie(study.listed, study.skipped) = x.empty() ? *first_pairs_ : Listed();
+    for (std::size_t i = 0; i < x.size(); ++i) study.listed.push_back({.x = x[i], .y = y.at(i)});
+    study.settings = engine::read_settings(given, front_);
+    front_.warn = front_.note = front_.detail;  // the first job has said it all
+  }
+
+  nb::list values(const std::vector<std::pair<bool, std::int64_t>>& features) {
+    std::vector<std::vector<double>> found;
+    analyse([&](const engine::Analysis& analysis) {
+      for (const auto& [of_y, feature] : features) found.push_back(analysis.values(of_y, feature));
+    });
+    nb::list all;
+    for (std::vector<double>& own : found) all.append(as_numpy(std::move(own)));
+    return all;
+  }
+
+  /// The first covariate that has categories: its name, its values, and the names of those if they are codes.
+  [[nodiscard]] nb::object first_categories() const {
+    for (const engine::Covariate& column : study.covariates) {
+      if (column.role == engine::Role::category || column.role == engine::Role::groups)
+        return nb::make_tuple(column.name, as_numpy(column.values), column.categories);
+    }
+    return nb::none();
   }
 
   nb::tuple rows() {
@@ -191,7 +220,10 @@ class Study {
     return compressed_of(matrix);
   }
 
+  using Listed = std::pair<std::vector<ccc::PairIndex>, engine::Places>;
+
   engine::Front front_;
+  std::optional<Listed> first_pairs_;
   std::vector<Array> arrays_;
 };
 
@@ -249,6 +281,11 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
            [](const Study& own, bool of_y) { return engine::labels_of(own.side(of_y), own.study.settings.label); })
       .def("dense", &Study::dense, nb::arg(), may_be_none, may_be_none, may_be_none)
       .def("matrix", &Study::matrix)
+      .def("categories", [](const Study& own, bool of_y) { return own.side(of_y).categories; })
+      .def("objects", [](const Study& own) { return own.study.kept_objects; })
+      .def("first_categories", &Study::first_categories)
+      .def("revise", &Study::revise)
+      .def("values", &Study::values)
       .def("rows", &Study::rows);
   module.def(
       "start", [] { engine::start(); }, without_gil);

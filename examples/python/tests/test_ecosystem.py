@@ -1,11 +1,7 @@
 """Other libraries' objects, in and out."""
 
 import datetime
-import gzip
-import subprocess
-import sys
 from decimal import Decimal
-from pathlib import Path
 
 import anndata
 import numpy as np
@@ -13,7 +9,6 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-import scipy.io
 from matplotlib.figure import Figure
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
@@ -129,19 +124,6 @@ def test_anndata(tmp_path):
     np.testing.assert_array_equal(stored.varp[stored.uns["ccc"]["distances_key"]].data, 1 - network[network > 0])
     np.testing.assert_array_equal(network, neighbors(frame, 3, sort="ccc").toarray().T)
     np.testing.assert_array_equal(np.sort(network)[:, -3:], np.sort(matrix(frame))[:, -4:-1])
-
-
-def test_gene_modules_example(tmp_path):
-    cells = simulated_cells()
-    with gzip.open(tmp_path / "matrix.mtx.gz", "wb") as file:
-        scipy.io.mmwrite(file, cells.X.T)
-    (tmp_path / "features.tsv").write_text("\n".join(cells.var_names))
-    (tmp_path / "barcodes.tsv").write_text("\n".join(cells.obs_names))
-    script = Path(__file__).parents[2] / "gene_modules.py"
-    printed = subprocess.check_output([sys.executable, script, tmp_path, tmp_path / "modules.png"], text=True)
-    found = [set(line.split()) & set(cells.var_names[:24]) for line in printed.splitlines()]
-    assert all(set(cells.var_names[first : first + 8]) in found for first in (0, 8, 16))
-    assert (tmp_path / "modules.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_scikit_learn_and_linkage():

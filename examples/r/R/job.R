@@ -74,12 +74,13 @@ make_job <- function(x, against, in_rows, assay, annotations, options) {
     tables$against <- as_table(against, in_rows && !is_frame(against), assay)
   }
   options <- with_seed(options)
-  if (!is.null(options[["by"]]) && !are_names(options[["by"]], tables$x, source)) {
-    tables$by <- as_table(options[["by"]])
-    options[["by"]] <- NULL
+  for (role in c("by", "units")) {
+    if (is.null(options[[role]]) || are_names(options[[role]], tables$x, source)) next
+    tables[[role]] <- as_table(options[[role]])
+    options[[role]] <- NULL
   }
   given <- as_given(options)
-  names_columns <- any(c("by", "where", "against_annotations") %in% names(given))
+  names_columns <- any(c("by", "units", "where", "against_annotations") %in% names(given))
   if (names_columns && !is.null(annotations)) tables$annotations <- source
   c(Map(engine_table, tables, sub("^x$", "the data", names(tables))), list(given = given))
 }

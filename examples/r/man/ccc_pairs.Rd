@@ -21,7 +21,7 @@ ccc_pairs(x, against = NULL, features = c("columns", "rows"), assay = 1,
           k = NULL, missing = NULL, progress = interactive(),
           sort = NULL, only_features = NULL, against_annotations = NULL,
           namesakes = NULL, pairs = NULL, objects = NULL, most_variable = NULL,
-          label = NULL, memory = NULL)
+          label = NULL, memory = NULL, units = NULL)
 }
 \arguments{
 \item{x}{A matrix, data frame, sparse matrix or \code{SummarizedExperiment}. Sparse data stays sparse.}
@@ -41,8 +41,10 @@ both have them, and otherwise by position. A matrix lies as \code{x} does, and a
 \item{permutations, seed, exceedances, max_permutations}{As for \code{\link{ccc_test}}.}
 \item{by}{Adjusts for covariates: a vector, a data frame, or names of columns of the annotations.}
 \item{by_total}{Adjusts for each object's depth. By default counts are adjusted for it, wherever evidence is used.}
-\item{bins}{Makes groups in place of an adjustment, with so many bins for a numeric column.}
-\item{combine}{Makes groups in place of an adjustment, and says how their coefficients become one: \code{"mean"}, \code{"min"} or \code{"range"}. P-values are for the weighted mean alone.}
+\item{bins}{Makes groups of the numbers and of depth too, with so many bins for each.}
+\item{combine}{Makes groups of the categories, adjusts for the rest within them, and says how their coefficients become
+one: \code{"mean"}, \code{"min"} or \code{"range"}. With \code{fdr}, a range is tested for a difference between the groups.}
+\item{units}{In a test of differences, shuffles by these, such as donors: a vector, or the name of an annotation.}
 \item{where}{A named list of annotations and their values. Only such objects are used.}
 \item{annotations}{A data frame. By default \code{colData(x)}, or else \code{x} itself.}
 \item{correlations}{Any of \code{"p"}, \code{"pearson"} and \code{"spearman"}, to add as columns.}
@@ -62,7 +64,7 @@ both have them, and otherwise by position. A matrix lies as \code{x} does, and a
 \value{
 A data frame with the columns \code{x}, \code{y}, \code{ccc}, \code{n} (the complete objects), \code{k_x} and \code{k_y}
 (the winning numbers of clusters), and those that the arguments add. Its attribute \code{"provenance"} has the version, the
-options, the shapes of the inputs and what was adjusted.
+options, the shapes of the inputs and what was adjusted. Within one set, \code{"features"} names all that were used.
 }
 \examples{
 ccc_pairs(mtcars, top = 5, correlations = "pearson")

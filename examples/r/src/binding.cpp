@@ -80,7 +80,8 @@ engine::Study study_of(SEXP given, const engine::Front& front) {
   return engine::prepare({.x = table_of(job["x"]),
                           .against = optional("against"),
                           .annotations = optional("annotations"),
-                          .by = optional("by")},
+                          .by = optional("by"),
+                          .units = optional("units")},
                          settings, front);
 }
 
@@ -107,7 +108,7 @@ class Caller {
 
   engine::Front front() {
     const auto policy = [this](engine::Task task) {
-      const bool is_main = task == engine::Task::selecting || task == engine::Task::computing;
+      const bool is_main = engine::is_main(task);
       const auto poll = [this, is_main](double fraction) {
         cpp11::check_user_interrupt();
         if (is_main) show_(fraction);
@@ -125,7 +126,8 @@ class Caller {
     return {.policy = policy,
             .warn = [this](const std::string& line) { warnings_.push_back(line); },
             .note = [this](const std::string& line) { notes_.push_back(line); },
-            .spell = spell};
+            .spell = spell,
+            .threads = engine::threads()};
   }
 
   [[nodiscard]] SEXP with_messages(SEXP result) const {

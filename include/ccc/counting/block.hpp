@@ -54,7 +54,8 @@ struct Block {
   std::int64_t first;  ///< Counted from the start of the call's range.
   std::int64_t size;
   Results results;
-  PairCursor cursor;  ///< Valid in the execution space.
+  PairCursor cursor;                 ///< Valid in the execution space.
+  const double* by_group = nullptr;  ///< Where groups are compared: their coefficients, by group and pair.
 };
 
 using Consumer = std::function<void(const Block&)>;

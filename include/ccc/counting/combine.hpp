@@ -7,14 +7,14 @@
 namespace ccc::detail {
 
 struct GroupTotal {
-  double first;  ///< The weighted sum, or the least.
+  double first;  ///< The weighted sum, or the least. NaN once a group lacks what a min or a range needs.
   double greatest;
   std::int32_t objects;
   std::int32_t groups;
 };
 
-/// For each pair of a block.
-inline constexpr std::int64_t group_bytes = sizeof(GroupTotal) + sizeof(double);
+/// For each pair of a block, where the coefficients of so many groups are kept at once.
+constexpr std::size_t group_bytes(std::int64_t kept) { return sizeof(GroupTotal) + sizeof(double) * kept; }
 
 /// Takes in one group's coefficients. The last group also stores the results.
 struct AddGroup {
@@ -22,6 +22,7 @@ struct AddGroup {
   FeatureTable x;
   FeatureTable y;
   bool has_gaps;
+  std::int32_t least_objects;  ///< With fewer, the group does not count for a pair.
   const double* values;
   GroupTotal* totals;
   Combine combine;
@@ -49,6 +50,8 @@ struct AddGroup {
       total.greatest = larger(total.greatest, value);
       total.objects += objects;
       ++total.groups;
+    } else if (combine != Combine::mean && objects >= least_objects) {
+      total.first = not_a_number;
     }
     if (is_last) return out.store(i, result(total), {.objects = total.objects});
     totals[i] = total;

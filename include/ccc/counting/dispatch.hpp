@@ -1,9 +1,9 @@
 // Hands the batches of a block to the method's counting paths.
 #pragma once
 
+#include <ccc/counting/adjusted/path.hpp>
 #include <ccc/counting/batches.hpp>
 #include <ccc/counting/combine.hpp>
-#include <ccc/counting/portable/adjusted_pairs.hpp>
 #include <ccc/counting/portable/undefined_pairs.hpp>
 #include <ccc/counting/workbench.hpp>
 
@@ -51,21 +51,27 @@ class Dispatcher {
     bench_.exec.fence();
   }
 
+  /// See Block::by_group.
+  [[nodiscard]] const double* group_values() const { return group_values_; }
+
  private:
   CCC_RARE void compute_groups(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed,
                                const Output& out) {
     const std::vector<PairSet<Memory>> groups = pairs.by_group();
-    auto* totals = reinterpret_cast<GroupTotal*>(group_results_(bench_.exec, range.size() * group_bytes));
-    auto* values = reinterpret_cast<double*>(totals + range.size());
+    const std::int64_t kept = pairs.differences ? std::ssize(groups) : 1;
+    auto* totals = reinterpret_cast<GroupTotal*>(group_results_(bench_.exec, range.size() * group_bytes(kept)));
+    group_values_ = reinterpret_cast<double*>(totals + range.size());
     for (std::size_t i = 0; i < groups.size(); ++i) {
       const PairSet<Memory>& group = groups[i];
       const Progress::Step step(bench_.progress, static_cast<std::int64_t>(i), 1, std::ssize(groups));
+      double* values = group_values_ + (pairs.differences ? i * range.size() : 0);
       compute_group(group, range, listed, {.values = values});
       launch_runs("ccc::coefficients::combine", bench_.exec, 0, range.size(),
                   AddGroup{.cursor = {.order = pairs.order, .listed = listed, .offset = range.first},
                            .x = group.x->table(),
                            .y = group.y->table(),
                            .has_gaps = group.has_gaps(),
+                           .least_objects = group.min_objects(),
                            .values = values,
                            .totals = totals,
                            .combine = pairs.x->combine,
@@ -78,17 +84,7 @@ class Dispatcher {
   CCC_RARE void compute_group(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, Output out) {
     out.min_objects = pairs.min_objects();
     out.skips_trivial = pairs.skips_trivial;
-    if (pairs.x->adjustment().is_by_tables()) {
-      const AdjustedPairs kernel{.x = pairs.x->adjustment(),
-                                 .y = pairs.y->adjustment(),
-                                 .cursor = {.order = pairs.order, .listed = listed, .offset = range.first},
-                                 .out = out};
-      return bench_.progress.paced(bench_.exec, range.size(),
-                                   adjusted_word_nanoseconds * (kernel.x.words + 4 * kernel.x.columns),
-                                   [&](std::int64_t first, std::int64_t last) {
-                                     launch_runs("ccc::coefficients::adjusted", bench_.exec, first, last, kernel);
-                                   });
-    }
+    if (pairs.x->adjustment().is_by_tables()) return count_adjusted(bench_, pairs, range, listed, out);
     Batches batches(pairs, range, listed, out);
     if (listed == nullptr) {
       bench_.exec.fence();
@@ -118,6 +114,7 @@ class Dispatcher {
   Workbench<Exec> bench_;
   Buffer<std::int32_t, Memory> lists_;
   Workspace<Exec> group_results_;
+  double* group_values_ = nullptr;
 };
 
 }  // namespace ccc::detail

@@ -3,6 +3,7 @@
 
 #include <ccc/counting/pair_batch.hpp>
 #include <ccc/features/feature_set.hpp>
+#include <ccc/types/differences.hpp>
 
 #include <memory>
 #include <vector>
@@ -21,6 +22,7 @@ struct PairSet {
   IndexRange whole{};                                          ///< The range that this is a part of, if any.
   bool skips_trivial = false;                                  ///< See Pairs::informative.
   std::shared_ptr<const std::vector<std::int64_t>> skipped{};  ///< Ascending indices of pairs that count as undefined.
+  std::shared_ptr<const ShuffledScores> differences{};         ///< The null by which groups are compared, if they are.
 
   [[nodiscard]] std::int64_t size() const { return last - first; }
   [[nodiscard]] bool has_gaps() const { return x->has_gaps() || y->has_gaps(); }
@@ -28,6 +30,8 @@ struct PairSet {
   [[nodiscard]] std::int32_t min_objects() const { return std::max(x->least_objects(), y->least_objects()); }
 
   [[nodiscard]] bool is_grouped() const { return !x->groups.empty(); }
+  /// Whether they have p-values without draws of their own.
+  [[nodiscard]] bool has_evidence() const { return !is_grouped() || differences; }
 
   /// The same pairs on the objects of each group that both sets can use. Without groups all objects are one.
   [[nodiscard]] CCC_RARE std::vector<PairSet> by_group() const {
@@ -55,7 +59,8 @@ struct PairSet {
             .y = y,
             .listed = std::make_shared<const std::vector<ListedPair>>(std::move(list)),
             .last = count,
-            .skips_trivial = skips_trivial};
+            .skips_trivial = skips_trivial,
+            .differences = differences};
   }
 
   [[nodiscard]] PairIndex at(std::int64_t index) const {

@@ -1,6 +1,7 @@
 // What a call counts with: its policy, the kernels that it has compiled, and their workspace.
 #pragma once
 
+#include <ccc/counting/pair_set.hpp>
 #include <ccc/counting/path.hpp>
 #include <ccc/runtime/buffer.hpp>
 

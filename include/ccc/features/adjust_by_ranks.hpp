@@ -106,6 +106,12 @@ struct WriteResiduals {
   }
 };
 
+template <class Exec>
+std::int64_t residual_threads(const Exec& exec, std::int64_t features, const Footprint& each) {
+  const std::int64_t most = on_host<Exec> ? exec.concurrency() : tuning<Exec>.workspace_bytes / each.space;
+  return std::max<std::int64_t>(1, std::min(most, features));
+}
+
 template <class Exec, class Memory>
 FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& plain, HostDesign& host,
                                    const Adjustment& adjustment, const Policy& policy) {
@@ -121,8 +127,7 @@ FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& p
     for (std::int32_t row = 0; row < on_the_host.row_count; ++row)
       host.rows[row].leverage = on_the_host.leverage(row, on_the_host.whitener);
     const StoredDesign<Memory> design(exec, host);
-    const std::int64_t most = on_host<Exec> ? exec.concurrency() : tuning<Exec>.workspace_bytes / each.space;
-    const std::int64_t threads = 1 + units_within<Exec>(spare, each, std::min<std::int64_t>(most, plain.size()) - 1);
+    const std::int64_t threads = 1 + units_within<Exec>(spare, each, residual_threads(exec, plain.size(), each) - 1);
     const Buffer<double, Memory> scratch("ccc::adjust::scratch", threads * doubles);
     const FenceOnExit<Exec> fence(exec);
     Progress progress(policy);
@@ -140,13 +145,8 @@ FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& p
                                            .values = values.data()});
                    });
   }
-  const HostGrid& grid = plain.grid->host;
-  Options options{.k = grid.is_default() ? ClusterCounts() : ClusterCounts(grid.k()),
-                  .min_objects = plain.min_objects,
-                  .keeps_values = plain.has_values};
-  for (std::int32_t feature = 0; feature < plain.size(); ++feature) {
-    if (plain.host_infos[feature].is_categorical) options.categorical.push_back(feature);
-  }
+  Options options = plain.options();
+  options.keeps_values = plain.has_values;
   return features_from(
       exec, Kokkos::View<const float**, Kokkos::LayoutRight, Memory>(values.data(), plain.size(), plain.objects),
       Kind::by_options, options, policy_beside<Exec>(policy, held));

@@ -1,8 +1,12 @@
 // What a feature set keeps of its adjustment.
 #pragma once
 
+#include <ccc/features/feature.hpp>
+#include <ccc/math/bit_masks.hpp>
 #include <ccc/math/design.hpp>
 #include <ccc/runtime/buffer.hpp>
+#include <ccc/runtime/intrinsics.hpp>
+#include <ccc/types/adjustment.hpp>
 
 namespace ccc::detail {
 
@@ -14,6 +18,16 @@ struct AdjustedFeature {
   std::int32_t cuts = 0;
   std::int32_t first_partition = 0;
   std::int32_t partitions = 0;
+};
+
+struct CutPlace {
+  std::int32_t feature;
+  std::int32_t position;  ///< Of the first object above it.
+
+  /// Those that a sparse feature's order leaves out.
+  [[nodiscard]] KOKKOS_FUNCTION bool has_zeros_above(const Feature& own) const {
+    return own.sparse.zeros > 0 && own.sparse.first_zero >= position;
+  }
 };
 
 /// For two objects, "they share a cluster" is a mean, a `line` term for each, and a rest. The moments are of those
@@ -42,39 +56,59 @@ enum Fit : std::int32_t { norm_fit, square_fit, cube_fit, fit_count };
 struct AdjustedTable {
   const AdjustedFeature* features = nullptr;
   AdjustedPartition* partitions = nullptr;
-  std::uint32_t* masks = nullptr;  ///< By cut: a bit for each object above it.
-  double* cut_sums = nullptr;      ///< By cut: those objects' sums over the basis.
-  double* fits = nullptr;          ///< By partition and Fit.
-  std::int32_t words = 0;          ///< Of a mask.
-  std::int32_t columns = 0;
+  const CutPlace* places = nullptr;  ///< By cut.
+  /// By step and cut: a bit for each object above it. The objects stand by their rows of the design.
+  masks::Step* masks = nullptr;
+  double* cut_sums = nullptr;  ///< By cut: those objects' sums over the basis.
+  double* fits = nullptr;      ///< By partition and Fit.
+  Design design{};
+  std::int64_t stride = 0;  ///< Of the masks' steps.
+  std::int32_t steps = 0;
   std::int32_t objects = 0;
   std::int32_t rank = 0;  ///< Of the design, or 0 without an adjustment.
   double slack = 1;
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_by_tables() const { return features != nullptr; }
-  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t* mask(std::int64_t cut) const { return masks + cut * words; }
-  [[nodiscard]] KOKKOS_FUNCTION double* sums(std::int64_t cut) const { return cut_sums + cut * columns; }
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t columns() const { return design.columns(); }
+  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t& word(std::int64_t cut, std::uint32_t index) const {
+    return masks[index / masks::step_words * stride + cut].words[index % masks::step_words];
+  }
+  [[nodiscard]] KOKKOS_FUNCTION double* sums(std::int64_t cut) const { return cut_sums + cut * columns(); }
   [[nodiscard]] KOKKOS_FUNCTION double* fit(std::int64_t partition, std::int32_t which) const {
-    return fits + (partition * fit_count + which) * columns;
+    return fits + (partition * fit_count + which) * columns();
   }
 
-  /// How many of a feature's cuts an object lies above.
-  [[nodiscard]] KOKKOS_FUNCTION std::int32_t span_of(const AdjustedFeature& feature, std::int32_t word,
-                                                     std::uint32_t bit) const {
-    return first_where(0, feature.cuts,
-                       [&](std::int32_t cut) { return (mask(feature.first_cut + cut)[word] & bit) == 0; });
+  /// How many objects of a row of the design lie above a cut.
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t above(std::int64_t cut, std::int32_t row) const {
+    const std::int32_t first = design.rows[row].first;
+    const std::int32_t last = first + design.rows[row].objects;
+    std::uint32_t count = 0;
+    for (std::int32_t i = first / 32; 32 * i < last; ++i)
+      count += count_bits(word(cut, i) & masks::low_bits(last - 32 * i) & ~masks::low_bits(first - 32 * i));
+    return static_cast<std::int32_t>(count);
   }
 };
+
+/// The objects above both cuts, less what the covariates predict.
+KOKKOS_INLINE_FUNCTION float residual_count(const AdjustedTable& x, std::int32_t x_cut, const AdjustedTable& y,
+                                            std::int32_t y_cut) {
+  std::uint32_t both = 0;
+  for (std::int64_t step = 0; step < x.steps; ++step) {
+    const masks::Step of_x = x.masks[step * x.stride + x_cut];
+    const masks::Step of_y = y.masks[step * y.stride + y_cut];
+    for (int word = 0; word < masks::step_words; ++word) both += count_bits(of_x.words[word] & of_y.words[word]);
+  }
+  return static_cast<float>(both - Whitener::dot(x.sums(x_cut), y.sums(y_cut), x.columns()));
+}
 
 template <class Memory>
 struct Adjusted {
   AdjustedTable view{};
   std::uint64_t signature = 0;  ///< Sets that meet must have the same.
   std::size_t bytes = 0;
-  Buffer<AdjustedFeature, Memory> features{};
-  Buffer<AdjustedPartition, Memory> partitions{};
-  Buffer<std::uint32_t, Memory> masks{};
-  Buffer<double, Memory> sums{};
+  Adjustment within_groups{};                       ///< Of a grouped set, whose groups alone are adjusted.
+  std::vector<AdjustedFeature> host_features{};     ///< With one more that marks their end.
+  std::vector<std::shared_ptr<const void>> held{};  ///< What the view points to.
 };
 
 }  // namespace ccc::detail

@@ -23,6 +23,8 @@ CCC_RARE inline HostGrid grid_for(std::int64_t features, std::int64_t objects, K
   }
   require(options.min_objects >= 3, "min_objects must be at least 3, not ", options.min_objects);
   require(options.min_nonzero >= 0, "min_nonzero must not be negative: ", options.min_nonzero);
+  require(options.min_nonzero_share >= 0 && options.min_nonzero_share <= 1,
+          "min_nonzero_share must be from 0 to 1, not ", options.min_nonzero_share);
   return kind == Kind::by_options ? HostGrid(options.k, objects) : HostGrid();
 }
 
@@ -67,8 +69,11 @@ CCC_RARE void finish_features(const Exec& exec, FeatureSet<Memory>& set, const S
   set.host_infos = download(exec, set.infos);
   for (FeatureInfo& info : set.host_infos) info.is_categorical = kind != Kind::by_options;
   for (const std::int64_t feature : options.categorical) set.host_infos[feature].is_categorical = true;
+  set.min_nonzero = options.min_nonzero;
+  set.min_nonzero_share = options.min_nonzero_share;
+  const double of_objects = options.min_nonzero_share * set.objects * (1 - 1e-14);  // or 1.1% of 1,000 would be over 11
   for (FeatureInfo& info : set.host_infos)
-    info.is_constant |= !info.is_categorical && info.nonzero < options.min_nonzero;
+    info.is_constant |= !info.is_categorical && (info.nonzero < options.min_nonzero || info.nonzero < of_objects);
   if (kind != Kind::labelings)
     set.min_objects = static_cast<std::int32_t>(std::min(options.min_objects, max_objects + 1));
   complete_features(exec, set, segments, policy);

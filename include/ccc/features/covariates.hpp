@@ -43,6 +43,7 @@ struct HostDesign {
   std::int32_t columns = 1;  ///< The first is a constant.
   std::int32_t rank = 0;
   std::uint64_t signature = 0;
+  std::string overload;  ///< Why the objects cannot bear the covariates, if so.
 
   CCC_RARE HostDesign(const std::vector<Covariate>& covariates, std::int32_t objects) : row_of(objects) {
     const std::int32_t pieces = std::clamp(objects / 50, 2, 5);
@@ -65,7 +66,7 @@ struct HostDesign {
     std::sort(order.begin(), order.end(), is_before);
     for (std::int32_t i = 0; i < objects; ++i) {
       if (i == 0 || is_before(order[i - 1], order[i])) {
-        rows.push_back({});
+        rows.push_back({.first = i, .objects = 0, .leverage = 0});
         entries.push_back({.value = 1, .column = 0});
         for (std::int32_t c = 0, first = 1; c < std::ssize(covariates); first += widths[c++])
           add_entries(covariates[c].is_categorical ? 0 : pieces, levels[c][order[i]], first);
@@ -76,8 +77,17 @@ struct HostDesign {
     fit();
     if (rank <= std::max(1, objects / 3)) return;
     const auto widest = std::max_element(widths.begin(), widths.end());
-    require(false, "the covariates need ", rank, " columns, but ", objects, " objects can bear only a third as many. '",
-            covariates[widest - widths.begin()].name, "' takes the most: ", *widest);
+    overload = "the covariates need " + std::to_string(rank) + " columns, but " + std::to_string(objects) +
+               " objects can bear only a third as many. '" + covariates[widest - widths.begin()].name +
+               "' takes the most: " + std::to_string(*widest);
+  }
+
+  /// Each object's place once they stand row by row.
+  [[nodiscard]] std::vector<std::int32_t> places() const {
+    std::vector<DesignRow> left = rows;
+    std::vector<std::int32_t> all(row_of.size());
+    for (std::size_t object = 0; object < all.size(); ++object) all[object] = left[row_of[object]].first++;
+    return all;
   }
 
   [[nodiscard]] Design view() {

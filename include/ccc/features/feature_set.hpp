@@ -49,6 +49,8 @@ struct FeatureSet {
   std::shared_ptr<const StoredGrid<Memory>> grid;
   std::int32_t objects = 0;
   std::int32_t min_objects = 0;  ///< A pair with fewer is undefined.
+  std::int64_t min_nonzero = 0;  ///< As in the options, for its groups.
+  double min_nonzero_share = 0;
   bool has_values = false;
   std::vector<FeatureInfo> host_infos;
   std::vector<std::vector<std::uint32_t>> shared_gaps;    ///< The missing objects for FeatureInfo::gaps, from 1 on.
@@ -84,14 +86,21 @@ struct FeatureSet {
   [[nodiscard]] std::int32_t widest() const { return *std::max_element(most_cells.begin(), most_cells.end() - 1); }
 
   [[nodiscard]] std::size_t bytes() const {
-    std::size_t total = own_bytes() + (adjusted ? adjusted->bytes : 0);
-    for (const auto& group : groups) total += group->own_bytes() + bookkeeping_bytes(size());
+    std::size_t total = values.size_bytes() + infos.size_bytes() + order.size_bytes() + cell_bytes.size_bytes() +
+                        entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() +
+                        (adjusted ? adjusted->bytes : 0);
+    for (const auto& group : groups) total += group->bytes() + bookkeeping_bytes(size());
     return total;
   }
 
-  [[nodiscard]] std::size_t own_bytes() const {
-    return values.size_bytes() + infos.size_bytes() + order.size_bytes() + cell_bytes.size_bytes() +
-           entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes();
+  /// With which features of the same kinds are ranked on other values, or on some of the objects.
+  [[nodiscard]] CCC_RARE Options options() const {
+    Options same{.k = grid->host.is_default() ? ClusterCounts() : ClusterCounts(grid->host.k()),
+                 .min_objects = std::max(min_objects, 3)};
+    for (std::int32_t feature = 0; feature < size(); ++feature) {
+      if (host_infos[feature].is_categorical) same.categorical.push_back(feature);
+    }
+    return same;
   }
 
   /// That a pair needs. Some listed k must be below them, also where both features are categorical.

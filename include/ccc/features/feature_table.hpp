@@ -56,8 +56,8 @@ struct FeatureInfo {
   std::int32_t present = 0;  ///< Objects that are not missing.
   std::int32_t nonzero = 0;  ///< Those of them that are not zero.
   std::int32_t cells = 0;
-  std::int32_t entries = 0;  ///< See SparseEntries.
-  std::int32_t first_zero = 0;
+  std::int32_t entries = 0;     ///< See SparseEntries.
+  std::int32_t first_zero = 0;  ///< Of a dense feature too.
   std::int32_t zeros = 0;
   std::int8_t gaps = no_gaps;  ///< Numbers the sets of missing objects that many features share.
   bool is_categorical = false;
@@ -66,6 +66,8 @@ struct FeatureInfo {
   Group group = Group::regular;
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_sparse() const { return first_entry != not_sparse; }
+  /// Those that a dense feature has in its order.
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t listed_zeros() const { return is_sparse() ? 0 : present - nonzero; }
 };
 
 struct FeatureTable {

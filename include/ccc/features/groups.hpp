@@ -8,7 +8,7 @@ namespace ccc::detail {
 
 inline constexpr std::int32_t missing_code = std::numeric_limits<std::int32_t>::min();
 
-/// Gives each value of a feature an integer that sorts as it does, and is 0 for the zeros that its order leaves out.
+/// Gives each value of a feature an integer that sorts as it does, and is 0 for its zeros alone.
 /// The codes are by object, or by entry if the feature is sparse.
 struct WriteCodes {
   static constexpr Crew crew = Crew::team;
@@ -22,11 +22,13 @@ struct WriteCodes {
     std::int32_t* own = codes + table.infos[item].first_index;
     const SparseEntries& sparse = feature.sparse;
     const auto is_new = [&](std::int32_t index) { return std::int64_t{feature.order[index] >> 31}; };
-    const std::int64_t negatives = worker.sum(sparse.first_zero, is_new);
+    const std::int32_t first_zero = table.infos[item].first_zero;
+    const bool lists_zeros = table.infos[item].listed_zeros() > 0;
+    const std::int64_t negatives = worker.sum(first_zero, is_new);
     worker.each(sparse.size, [=](std::int32_t entry) { own[entry] = 0; });
     worker.scan(table.objects - sparse.zeros, is_new,
                 [&](std::int32_t index, std::int64_t before, std::int64_t begins) {
-                  const std::int64_t code = before + begins - negatives - (index < sparse.first_zero ? 1 : 0);
+                  const std::int64_t code = before + begins - negatives - (index < first_zero || lists_zeros ? 1 : 0);
                   own[feature.place_of(feature.object_at(index))] =
                       index < feature.index_of(feature.present) ? static_cast<std::int32_t>(code) : missing_code;
                 });
@@ -131,8 +133,7 @@ FeatureSet<Memory> dense_group(const Exec& exec, const FeatureSet<Memory>& whole
 }
 
 /// The objects of each group.
-inline std::vector<std::vector<std::int32_t>> members_by_label(const std::vector<std::int32_t>& labels,
-                                                               std::int64_t least) {
+inline std::vector<std::vector<std::int32_t>> members_by_label(const std::vector<std::int32_t>& labels) {
   std::vector<std::vector<std::int32_t>> members;
   for (std::int32_t object = 0; object < std::ssize(labels); ++object) {
     require(labels[object] >= -1 && labels[object] < std::ssize(labels), "object ", object, " has the group ",
@@ -141,9 +142,6 @@ inline std::vector<std::vector<std::int32_t>> members_by_label(const std::vector
     members.resize(std::max<std::size_t>(members.size(), labels[object] + 1));
     members[labels[object]].push_back(object);
   }
-  const auto is_usable = [&](const auto& group) { return std::ssize(group) >= least; };
-  require(std::any_of(members.begin(), members.end(), is_usable), "no group has the ", least,
-          " objects that a pair needs");
   return members;
 }
 
@@ -154,63 +152,64 @@ inline std::size_t group_set_bytes(std::int64_t features, std::int64_t members, 
   return feature_set_bytes(features, members, HostGrid(k, members), entries) + bookkeeping_bytes(features);
 }
 
-/// A group that is too small to use has no set.
-template <class Exec>
-FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
-                                                       const FeatureSet<typename Exec::memory_space>& whole,
-                                                       const std::vector<std::int32_t>& labels, Combine combine,
-                                                       const Policy& policy) {
-  using Memory = typename Exec::memory_space;
-  const Region region("ccc::grouped");
-  require(whole.groups.empty() && !whole.adjusted, "the features are grouped already, or adjusted");
-  require(std::ssize(labels) == whole.objects, "there are ", labels.size(), " group labels, but ", whole.objects,
-          " objects");
-  const HostGrid& grid = whole.grid->host;
-  const std::int64_t least = std::max(whole.least_objects(), 3);
-  const auto members = members_by_label(labels, least);
-  Options options{.k = grid.is_default() ? ClusterCounts() : ClusterCounts(grid.k()),
-                  .missing_label = missing_code,
-                  .min_objects = std::max(whole.min_objects, 3)};
-  for (std::int32_t feature = 0; feature < whole.size(); ++feature) {
-    if (whole.host_infos[feature].is_categorical) options.categorical.push_back(feature);
-  }
-
-  FeatureSet<Memory> set = whole;
-  set.group_of = labels;
-  set.combine = combine;
-  const std::size_t code_bytes = whole.order.size_bytes();
-  const auto entries = whole.has_sparse ? std::optional(whole.order.size()) : std::nullopt;
-  std::size_t needed = set.bytes() + code_bytes;
-  for (const auto& group : members) {
-    if (std::ssize(group) >= least)
-      needed += group_set_bytes(whole.size(), std::ssize(group), whole.objects, options.k, entries);
-  }
-  spare_after<Exec>(policy, {needed, 0}, {set.bytes(), 0});
+template <class Exec, class Memory>
+Buffer<std::int32_t, Memory> codes_of(const Exec& exec, const FeatureSet<Memory>& whole) {
   const Buffer<std::int32_t, Memory> codes("ccc::groups::codes", whole.order.size());
   launch_workers("ccc::groups::codes", exec, workers_for(exec, whole.objects), 0, whole.size(),
                  WriteCodes{.table = whole.table(), .codes = codes.data()});
+  return codes;
+}
+
+/// Gives a set its groups, with these codes for values. A group that is too small to use has no set.
+template <class Exec>
+void split_into_groups(const Exec& exec, FeatureSet<typename Exec::memory_space>& set, const std::int32_t* codes,
+                       const std::vector<std::int32_t>& labels, const Policy& policy) {
+  using Memory = typename Exec::memory_space;
+  set.groups.clear();
+  set.group_of = labels;
+  const std::int64_t least = std::max(set.least_objects(), 3);
+  const auto members = members_by_label(labels);
+  Options options = set.options();
+  options.missing_label = missing_code;
+  options.min_nonzero = set.min_nonzero;
+  options.min_nonzero_share = set.min_nonzero_share;
+  const auto entries = set.has_sparse ? std::optional(set.order.size()) : std::nullopt;
+  std::size_t needed = set.bytes();
+  for (const auto& group : members) {
+    if (std::ssize(group) >= least)
+      needed += group_set_bytes(set.size(), std::ssize(group), set.objects, options.k, entries);
+  }
+  spare_after<Exec>(policy, {needed, 0}, {set.bytes(), 0});
   const FenceOnExit<Exec> fence(exec);
   Progress progress(policy);
   for (std::size_t group = 0; group < members.size(); ++group) {
     progress.poll(static_cast<std::int64_t>(group), std::ssize(members));
     if (std::ssize(members[group]) < least) continue;
-    const Kind kind = grid.k().empty() ? Kind::categorical : Kind::by_options;
-    const Policy left =
-        policy_beside<Exec>({.memory_budget = policy.memory_budget, .host_memory_budget = policy.host_memory_budget},
-                            {set.bytes() + code_bytes, 0});
-    FeatureSet<Memory> part = whole.has_sparse
-                                  ? sparse_group(exec, whole, codes.data(), members[group], kind, options, left)
-                                  : dense_group(exec, whole, codes.data(), members[group], kind, options, left);
-    // Too few nonzeros among all objects make a feature constant in every group.
-    for (std::int32_t feature = 0; feature < whole.size(); ++feature) {
-      if (whole.host_infos[feature].group == Group::undefined) part.host_infos[feature].group = Group::undefined;
-    }
-    part.store_infos(exec);
-    list_features(part);
+    const Kind kind = set.grid->host.k().empty() ? Kind::categorical : Kind::by_options;
+    const Policy left = policy_beside<Exec>(budgets_of(policy), {set.bytes(), 0});
+    FeatureSet<Memory> part = set.has_sparse ? sparse_group(exec, set, codes, members[group], kind, options, left)
+                                             : dense_group(exec, set, codes, members[group], kind, options, left);
     part.label = static_cast<std::int32_t>(group);
     set.groups.push_back(std::make_shared<const FeatureSet<Memory>>(std::move(part)));
   }
   progress.finish();
+}
+CCC_COMPILED(split_into_groups);
+
+template <class Exec>
+FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
+                                                       const FeatureSet<typename Exec::memory_space>& whole,
+                                                       const std::vector<std::int32_t>& labels, Combine combine,
+                                                       const Policy& policy) {
+  const Region region("ccc::grouped");
+  require(whole.groups.empty() && !whole.adjusted, "the features are grouped already, or adjusted. Group them first");
+  require(std::ssize(labels) == whole.objects, "there are ", labels.size(), " group labels, but ", whole.objects,
+          " objects");
+  const Policy left = policy_beside<Exec>(policy, {whole.order.size_bytes(), 0});
+  auto set = whole;
+  set.combine = combine;
+  split_into_groups(exec, set, codes_of(exec, whole).data(), labels, left);
+  require(!set.groups.empty(), "no group has the ", std::max(whole.least_objects(), 3), " objects that a pair needs");
   return set;
 }
 CCC_COMPILED(group_features);

@@ -52,6 +52,8 @@ CCC_RARE FeatureSet<typename Exec::memory_space> join_features(
     }
     origins.push_back(end);
     joined.min_objects = std::max(joined.min_objects, set->min_objects);
+    joined.min_nonzero = std::max(joined.min_nonzero, set->min_nonzero);
+    joined.min_nonzero_share = std::max(joined.min_nonzero_share, set->min_nonzero_share);
     end.first_index += set->order.size();
     end.first_byte += divide_up(set->cell_bytes.size(), 32) * 32;
     end.first_entry += set->entry_objects.size();

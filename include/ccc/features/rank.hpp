@@ -72,8 +72,8 @@ struct FindCellStarts {
       own[grid.cells] = info.present = present;
       info.nonzero = present - (batch.keys.zero_key == missing_key ? 0 : feature.zeros);
       info.is_constant = present == 0 || feature.key_at(0) == feature.key_at(present - 1);
-      if (!info.is_sparse()) continue;
       info.first_zero = feature.first_zero;
+      if (!info.is_sparse()) continue;
       info.zeros = feature.zeros;
       info.has_ties = feature.zeros > 1;
     }

@@ -110,6 +110,8 @@ FeatureSet<typename Exec::memory_space> move_to_space(const Exec& exec, FeatureS
   set.grid = std::make_shared<const StoredGrid<Memory>>(exec, from.grid->host);
   set.objects = from.objects;
   set.min_objects = from.min_objects;
+  set.min_nonzero = from.min_nonzero;
+  set.min_nonzero_share = from.min_nonzero_share;
   set.has_values = from.has_values;
   set.host_infos = std::move(from.host_infos);
   set.shared_gaps = std::move(from.shared_gaps);

@@ -69,6 +69,7 @@ struct DesignEntry {
 
 /// Objects with the same covariates share a row.
 struct DesignRow {
+  std::int32_t first;  ///< The objects of the rows before it.
   std::int32_t objects;
   double leverage;
 };
@@ -96,6 +97,15 @@ struct Design {
     for (const DesignEntry *entry = of(row), *end = entry + width; entry < end; ++entry)
       sum += coefficients[entry->column] * entry->value;
     return sum;
+  }
+
+  /// Leaves of a value for each object what the covariates do not predict.
+  KOKKOS_FUNCTION void take_prediction(double* values, std::int32_t objects, double* coefficients) const {
+    for (std::int32_t column = 0; column < columns(); ++column) coefficients[column] = 0;
+    for (std::int32_t object = 0; object < objects; ++object) add(row_of[object], values[object], coefficients);
+    whitener.apply(coefficients);
+    whitener.apply_transposed(coefficients, columns());
+    for (std::int32_t object = 0; object < objects; ++object) values[object] -= predict(row_of[object], coefficients);
   }
 
   KOKKOS_FUNCTION void add_to_gram(std::int32_t row, double weight, const Whitener& gram) const {

@@ -35,7 +35,7 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
   Dispatcher<Exec> dispatcher(call.exec, call.method, plan.workspace_bytes, call.progress);
   const auto tester = request.with_p_values ? call.make_tester(call, pairs, plan) : nullptr;
   double counting_share = request.with_closed_form ? counting_share_of_selection : 1;
-  if (tester || request.permutations.is_drawn()) counting_share = counting_share_of_tests;
+  if ((tester && !pairs.differences) || request.permutations.is_drawn()) counting_share = counting_share_of_tests;
   const FenceOnExit<Exec> fence(call.exec);
 
   for (std::int64_t done = 0; done < pairs.size();) {
@@ -43,11 +43,11 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
     const IndexRange range =
         next_block(pairs, pairs.first + done, plan.block_pairs, request.with_details && on_host<Exec>);
     const Progress::Step whole(call.progress, done, range.size(), pairs.size());
-    const Block block{.first = done,
-                      .size = range.size(),
-                      .results = request.is_direct ? direct.after(done, request.wanted())
-                                                   : Results::packed(buffer.data(), range.size(), request.wanted()),
-                      .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first}};
+    Block block{.first = done,
+                .size = range.size(),
+                .results = request.is_direct ? direct.after(done, request.wanted())
+                                             : Results::packed(buffer.data(), range.size(), request.wanted()),
+                .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first}};
     if (pairs.listed) upload_into(call.exec, listed, pairs.listed->data() + range.first, range.size());
     {
       const Progress::Step step(call.progress, 0.0, counting_share);
@@ -58,6 +58,7 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
                           .keeps_negatives = request.keeps_negatives});
     }
     const Progress::Step step(call.progress, counting_share, 1.0);
+    block.by_group = dispatcher.group_values();
     if (tester) tester->test(block);
     if (consume) consume(block);
     call.exec.fence();

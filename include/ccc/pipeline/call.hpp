@@ -26,8 +26,9 @@ struct Call {
     check_scratch(method, *pairs.y);
     require(!pairs.is_grouped() || !pairs.by_group().empty(), "no group has enough objects for both feature sets");
     require(!request.permutations.is_drawn() || !pairs.is_grouped() || pairs.x->combine == Combine::mean,
-            "p-values are for the mean over the groups, and not for their min or range");
-    require(!request.with_closed_form || !pairs.is_grouped(),
+            "permutations test the mean over the groups. Their range is tested by ccc::differences, and their min not "
+            "at all");
+    require(!request.with_closed_form || pairs.has_evidence(),
             "grouped features have no closed form: give permutations");
     require(!request.permutations.is_drawn() || !pairs.x->adjusted,
             "adjusted features cannot be shuffled: use the closed form, or groups");

@@ -58,7 +58,7 @@ void draw_selected(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, Se
 template <class Exec>
 Selected conclude(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Selection& given, SelectedPart found) {
   const Region region("ccc::select::conclude");
-  const Selection selection = settled(given, pairs.is_grouped());
+  const Selection selection = settled(given, pairs.has_evidence());
   const auto host = host_side(call.exec);
   pairs.skips_trivial = true;
   Selected selected{.tests = found.tests};
@@ -75,7 +75,7 @@ Selected conclude(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Sele
     each_on_host("ccc::select::p_values", host, std::ssize(selected.pairs),
                  [&](std::int64_t i) { selected.pairs[i].p_value = p_value_of(selected.pairs[i].evidence); });
   }
-  if (selection.p_values || !pairs.is_grouped()) fill_q_values(host, selected.pairs, selected.tests);
+  if (selection.p_values || pairs.has_evidence()) fill_q_values(host, selected.pairs, selected.tests);
   if (selection.fdr)
     std::erase_if(selected.pairs, [&](const SelectedPair& pair) { return pair.q_value > *selection.fdr; });
   const Progress::Step step(call.progress, 0.9, 1.0);

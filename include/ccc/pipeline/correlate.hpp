@@ -20,15 +20,15 @@ std::vector<double> correlate_all(const Exec& exec, const PairSet<typename Exec:
   const Correlator correlate = correlator_of(pairs, kind);
   const Footprint held{pairs.feature_bytes(), 0};
   const Footprint per_pair{sizeof(double) + (pairs.listed ? sizeof(ListedPair) : 0), sizeof(double)};
-  const Footprint spare =
-      spare_after<Exec>(policy, held + per_pair * pairs.size() + correlating_thread_bytes(pairs.x->objects), held);
+  const Footprint spare = spare_after<Exec>(
+      policy, held + per_pair * pairs.size() + correlating_thread_bytes(pairs.x->objects, correlate.design.columns()),
+      held);
   const Buffer<double, Memory> values("ccc::correlations::values", pairs.size());
   const Buffer<ListedPair, Memory> listed("ccc::block::pairs", pairs.listed ? pairs.size() : 0);
   if (pairs.listed) upload_into(exec, listed, pairs.listed->data() + pairs.first, pairs.size());
   Progress progress(policy);
   correlate_pairs(exec, correlate, {.order = pairs.order, .listed = listed.data(), .offset = pairs.first}, nullptr,
-                  pairs.size(), correlating_threads(exec, pairs.x->objects, spare), progress,
-                  StoreCorrelation{values.data()});
+                  pairs.size(), correlating_threads(exec, *pairs.x, spare), progress, StoreCorrelation{values.data()});
   progress.finish();
   return download(exec, values);
 }

@@ -1,7 +1,7 @@
 // A job's memory, from the plans that would run it.
 #pragma once
 
-#include <ccc/features/groups.hpp>
+#include <ccc/features/adjust.hpp>
 #include <ccc/pipeline/search.hpp>
 #include <ccc/types/memory.hpp>
 
@@ -11,7 +11,7 @@ namespace ccc::detail {
 template <class Exec>
 std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& grid, const Plan& plan) {
   const auto limit = static_cast<std::int64_t>(plan.workspace_bytes);
-  if (job.categories > 0 || job.has_missing || job.entries || job.groups > 0 || !grid.is_fixed() ||
+  if (job.categories > 0 || job.has_missing || job.entries || job.groups > 0 || job.adjusted_by || !grid.is_fixed() ||
       job.objects > FixedTable<FixedScratch>::max_objects)
     return limit;
   const auto side = [&](std::int64_t features) {
@@ -31,6 +31,41 @@ std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& gri
                          .k = grid.k(),
                          .is_numeric = true},
                         limit);
+}
+
+struct AdjustingNeed {
+  Footprint held{};
+  Footprint scratch{};  ///< At most, and
+  Footprint least{};    ///< with the least of it.
+};
+
+/// Beside the plain features. By tables it allows for all cuts and partitions to be distinct.
+template <class Exec>
+AdjustingNeed adjusting_need(const Exec& exec, const Job& job, std::int64_t features, const HostGrid& grid,
+                             const Footprint& values, const Policy& policy) {
+  if (!job.adjusted_by) return {};
+  require(job.covariate_columns >= 0 && job.covariate_columns < max_design_columns, "covariates have from 0 to ",
+          max_design_columns - 1, " columns, not ", job.covariate_columns);
+  const std::int64_t columns = 1 + job.covariate_columns;
+  const std::size_t design =
+      job.objects * (4 + sizeof(DesignRow) + sizeof(DesignEntry) * columns) + 8 * columns * columns;
+  if (job.adjusted_by == AdjustBy::tables) {
+    const TablesSize size{.features = features,
+                          .objects = job.objects,
+                          .cuts = features * std::max<std::int64_t>(grid.cells(), job.categories),
+                          .partitions = features * std::ssize(grid.k()),
+                          .columns = columns};
+    const Footprint scratch = size.scratch() + Footprint{0, design};
+    return {.held = {size.bytes() + design, 0}, .scratch = scratch, .least = scratch};
+  }
+  const Footprint kept{values.space == 0 ? 0 : sizeof(double) * features * job.objects, 0};
+  const Footprint set = Footprint{feature_set_bytes(features, job.objects, grid), 0} + kept;
+  const Footprint residuals{sizeof(float) * features * job.objects + design, design};
+  const Footprint thread{sizeof(double) * WriteResiduals::scratch_for(job.objects, columns, job.has_missing), 0};
+  const RankingPlan ranking = plan_ranking(exec, features, job.objects, grid, policy, kept);
+  return {.held = set,
+          .scratch = residuals + ranking.scratch + thread * residual_threads(exec, features, thread),
+          .least = residuals + thread + Footprint{ranking.least.space - set.space, ranking.least.host}};
 }
 
 template <class Exec>
@@ -56,7 +91,8 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
       job.groups == 0 ? 0
                       : job.groups * group_set_bytes(features, (job.objects + job.groups - 1) / job.groups, job.objects,
                                                      job.k, job.entries);
-  const Footprint held = ranked + Footprint{sizeof(std::int32_t) * category_starts + in_groups, 0};
+  const AdjustingNeed adjusting = adjusting_need(exec, job, features, grid, values, policy);
+  const Footprint held = ranked + adjusting.held + Footprint{sizeof(std::int32_t) * category_starts + in_groups, 0};
   const JobSize size{.pairs = pairs,
                      .features = features,
                      .cells = features * (grid.cells() + 1) + category_starts,
@@ -67,7 +103,8 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
                               .clusters = grid.clusters(),
                               .groups = job.groups,
                               .has_gaps = job.has_missing,
-                              .has_sparse = job.entries.has_value()},
+                              .has_sparse = job.entries.has_value(),
+                              .columns = job.adjusted_by == AdjustBy::tables ? 1 + job.covariate_columns : 0},
                      .feature_bytes = held.space,
                      .is_listed = false};
 
@@ -77,7 +114,7 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
   request.with_details = job.with_details;
   request.with_draws = request.permutations.is_sequential();
   request.is_for_host = true;
-  if (job.selection) request = selection_request(settled(*job.selection, job.groups > 0), size, job.features, indices);
+  if (job.selection) request = selection_request(settled(*job.selection, job.groups == 0), size, job.features, indices);
   const Plan plan = make_plan(exec, size, request, policy);
   const Footprint counting{counting_bytes(exec, job, grid, plan), 0};
   const Footprint selection =
@@ -111,6 +148,9 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
     scratch = scratch + codes + Footprint{in_groups, 0};
     least = least + codes + Footprint{in_groups, 0};
   }
+
+  scratch = scratch + adjusting.held + adjusting.scratch;
+  least = least + adjusting.held + adjusting.least;
 
   const auto bytes = [](const Footprint& footprint) {
     return MemoryBytes{.device = placed<Exec>(footprint).space, .host = placed<Exec>(footprint).host};

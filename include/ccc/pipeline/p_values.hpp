@@ -19,6 +19,7 @@ CCC_COMPILED(make_drawn);
 template <class Exec>
 std::unique_ptr<Tester> make_tester(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan) {
   const Request& request = plan.request;
+  if (pairs.differences) return std::make_unique<DifferenceTester<Exec>>(call.exec, pairs, request.keeps_evidence);
   if (request.permutations.is_drawn())
     return make_drawn(call, pairs, plan, request.permutations, pairs.size() > plan.block_pairs);
   return std::make_unique<ClosedForm<Exec>>(call.exec, pairs, plan.closed_form, request.keeps_evidence, call.progress);

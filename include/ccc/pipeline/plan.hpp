@@ -5,6 +5,7 @@
 #include <ccc/counting/pair_set.hpp>
 #include <ccc/runtime/compiled.hpp>
 #include <ccc/significance/closed_form/tester.hpp>
+#include <ccc/significance/differences/tester.hpp>
 #include <ccc/significance/draws/plan.hpp>
 
 namespace ccc::detail {
@@ -26,9 +27,11 @@ CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
                    .clusters = grid.clusters(),
                    .groups = std::ssize(pairs.x->groups),
                    .has_gaps = pairs.has_gaps(),
-                   .has_sparse = pairs.x->has_sparse || pairs.y->has_sparse},
+                   .has_sparse = pairs.x->has_sparse || pairs.y->has_sparse,
+                   .columns = pairs.x->adjustment().columns()},
           .feature_bytes = pairs.feature_bytes(),
-          .is_listed = pairs.listed != nullptr};
+          .is_listed = pairs.listed != nullptr,
+          .comparing_bytes = pairs.differences ? comparing_bytes(pairs) : 0};
 }
 
 /// What a call wants of each pair, and what it holds beside the blocks.
@@ -75,12 +78,15 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   const PairSize& each = job.each;
   Plan plan{.request = request};
   Shares<Exec> share{.spare = spare};
+  const std::int64_t kept_groups = job.comparing_bytes > 0 ? each.groups : 1;
   Footprint per_pair{(request.is_direct ? 0 : request.wanted().bytes()) + (job.is_listed ? sizeof(ListedPair) : 0) +
-                         (each.groups > 0 ? group_bytes : 0),
+                         (each.groups > 0 ? group_bytes(kept_groups) : 0),
                      request.is_for_host && !on_host<Exec> ? 2 * request.wanted().bytes() : 0};
   std::int64_t block = per_pair.space == 0 ? 8 * tuned.block_pairs : tuned.block_pairs;
   if (!on_host<Exec> && per_pair.space != 0 && per_pair.host == 0) block *= device_block_growth;
-  if (request.with_closed_form) plan.closed_form = plan_closed_form(exec, job, share);
+  block /= divide_up(kept_groups, groups_in_a_full_block);
+  if (request.with_closed_form && each.groups == 0) plan.closed_form = plan_closed_form(exec, job, share);
+  if (request.with_closed_form) share(1, {job.comparing_bytes, 0}, 1);
   if (request.permutations.is_drawn()) {
     plan.tests = plan_tests(exec, job, request.permutations, share);
     per_pair = per_pair + plan.tests.size.pair_bytes();

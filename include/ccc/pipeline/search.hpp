@@ -8,11 +8,11 @@
 namespace ccc::detail {
 
 /// With p-values only if they are drawn.
-inline Selection settled(Selection selection, bool is_grouped) {
+inline Selection settled(Selection selection, bool has_evidence) {
   check_selection(selection);
   const bool is_tested = selection.fdr || selection.p_values;
   PermutationOptions options = selection.p_values.value_or(PermutationOptions{});
-  if (is_grouped && is_tested && !options.is_drawn()) options.permutations = auto_permutations;
+  if (!has_evidence && is_tested && !options.is_drawn()) options.permutations = auto_permutations;
   selection.p_values = options.is_drawn() ? std::optional(options) : std::nullopt;
   return selection;
 }
@@ -25,13 +25,17 @@ inline bool tests_in_pass(const Selection& selection) {
 /// `indices` are those of all features' orders.
 inline Request selection_request(const Selection& selection, const JobSize& size, std::int64_t x_features,
                                  std::int64_t indices) {
-  // With gaps, the closed form needs each pair's objects. Otherwise a few pairs get their details later.
+  const bool compares_groups = size.comparing_bytes > 0;
+  // With gaps, the closed form needs each pair's objects, and by tables details cost nothing. Otherwise a few pairs get
+  // theirs later.
   const bool holds_many = most_held(selection, x_features, size.pairs) > size.pairs / pairs_per_described;
-  return {.with_details = holds_many || size.each.has_gaps,
-          .with_closed_form = size.each.groups == 0,
+  return {.with_details = holds_many || size.each.has_gaps || size.each.columns > 0,
+          .with_p_values = compares_groups,
+          .keeps_evidence = true,
+          .with_closed_form = size.each.groups == 0 || compares_groups,
           .permutations = selection.p_values.value_or(PermutationOptions{}),  // in the pass, or after it
           .state = selection_need(selection, x_features, size.pairs).state +
-                   bounds_bytes(selection, size.features, indices, size.each.objects)};
+                   bounds_bytes(selection, size.features, indices, size.each.objects, size.each.columns)};
 }
 
 inline std::int64_t sample_size(std::int64_t pairs) {
@@ -76,7 +80,7 @@ template <class Exec>
 SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Selection& given, IndexRange whole,
                     const PValueCounts* all_tests) {
   const Region region("ccc::select");
-  const Selection selection = settled(given, pairs.is_grouped());
+  const Selection selection = settled(given, pairs.has_evidence());
   pairs.skips_trivial = true;
   const std::int64_t indices = pairs.x->order.size() + (pairs.x == pairs.y ? 0 : pairs.y->order.size());
   const Request request = selection_request(selection, size_of(pairs), pairs.x->size(), indices);
@@ -95,7 +99,7 @@ SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Se
 
   const Progress::Step step(call.progress, 0.02, 1.0);
   std::optional<ClosedForm<Exec>> closed_form;
-  if (request.with_closed_form) closed_form.emplace(call.exec, pairs, plan.closed_form, true, call.progress);
+  if (!pairs.is_grouped()) closed_form.emplace(call.exec, pairs, plan.closed_form, true, call.progress);
   std::unique_ptr<Tester> drawn;
   if (PermutationOptions options = request.permutations; options.is_drawn() && tests_in_pass(selection)) {
     if (options.is_sequential()) {

@@ -72,6 +72,11 @@ inline Policy host_policy(const Policy& policy) {
   return {.host_memory_budget = policy.host_memory_budget, .progress = policy.progress};
 }
 
+/// For a step that reports no progress of its own.
+inline Policy budgets_of(const Policy& policy) {
+  return {.memory_budget = policy.memory_budget, .host_memory_budget = policy.host_memory_budget};
+}
+
 /// What is left of a policy's budgets for a step, while the call holds some bytes beside it.
 template <class Exec>
 CCC_RARE Policy policy_beside(Policy policy, const Footprint& held) {

@@ -18,6 +18,7 @@ struct Tuning {
   std::size_t shuffle_bytes;        ///< Shuffles held at once.
   std::size_t workspace_bytes;      ///< Counting scratch, for each host thread or for a whole device.
   std::size_t mask_bytes;           ///< The part of it that the mask path uses.
+  std::int64_t adjusted_panel;      ///< Cuts along each side of a panel of the method of tables.
 };
 
 inline constexpr Tuning host_tuning{
@@ -30,6 +31,7 @@ inline constexpr Tuning host_tuning{
     .shuffle_bytes = 16 * mebibyte,
     .workspace_bytes = 64 * mebibyte,
     .mask_bytes = 32 * mebibyte,
+    .adjusted_panel = 512,
 };
 
 inline constexpr Tuning device_tuning{
@@ -42,6 +44,7 @@ inline constexpr Tuning device_tuning{
     .shuffle_bytes = 256 * mebibyte,
     .workspace_bytes = 512 * mebibyte,
     .mask_bytes = 512 * mebibyte,
+    .adjusted_panel = 4096,
 };
 
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
@@ -107,9 +110,10 @@ inline constexpr PairCosts device_mask_costs{.pair = 0.1, .object = 1e-5, .entry
 inline constexpr PairCosts tensor_mask_costs{.pair = 0.1, .object = 6e-7, .entry = 0.004, .term = 0.003};
 inline constexpr PairCosts null_costs{.pair = 4, .object = 0.7, .entry = 0.05, .term = 0.03};  // of one draw
 inline constexpr double correlating_nanoseconds = 10;                                          // for each object
-inline constexpr double adjusting_nanoseconds = 80;  // for each object, or row of a design
-inline constexpr double adjusted_word_nanoseconds = 2;
-inline constexpr std::int32_t most_mask_products = 64;      // for an adjusted pair; with more, its objects are walked
+inline constexpr double adjusting_nanoseconds = 80;      // for each object, or row of a design
+inline constexpr double adjusted_pair_nanoseconds = 20;  // for each step of the masks, and each column of the design
+inline constexpr std::int64_t walked_features_per_item = 32;
+inline constexpr std::int64_t groups_in_a_full_block = 4;   // where each group's coefficients are kept
 inline constexpr double evidence_nanoseconds = 2000;        // of a pair with many ties
 inline constexpr double counting_share_of_selection = 0.8;  // of a block's time, for the progress that is reported
 inline constexpr double counting_share_of_tests = 0.1;

@@ -67,6 +67,8 @@ struct SoloWorker {
   KOKKOS_FORCEINLINE_FUNCTION static Count increment(Count* counter) {
     return (*counter)++;
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void flip(std::uint32_t* word, std::uint32_t bits) { *word ^= bits; }
 };
 
 struct SharedCounters {
@@ -76,6 +78,10 @@ struct SharedCounters {
   template <class Count>
   KOKKOS_FORCEINLINE_FUNCTION static Count increment(Count* counter) {
     return atomic_increment(counter);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void flip(std::uint32_t* word, std::uint32_t bits) {
+    Kokkos::atomic_fetch_xor(word, bits);
   }
 };
 

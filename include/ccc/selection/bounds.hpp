@@ -1,8 +1,8 @@
 // Marks the pairs that fail a bound on a correlation.
 #pragma once
 
+#include <ccc/selection/correlations.hpp>
 #include <ccc/selection/filter.hpp>
-#include <ccc/selection/screen.hpp>
 #include <ccc/types/selection.hpp>
 
 namespace ccc::detail {
@@ -63,10 +63,11 @@ struct MarkFailing {
 
 /// Beside a word for each survivor. `indices` are those of all features' orders.
 inline Footprint bounds_bytes(const Selection& selection, std::int64_t features, std::int64_t indices,
-                              std::int64_t objects) {
+                              std::int64_t objects, std::int64_t columns) {
   const std::int64_t bounds = std::ssize(bounds_of(selection));
   return bounds == 0 ? Footprint{}
-                     : Footprint{sizeof(double) * (features + indices), 0} * bounds + correlating_thread_bytes(objects);
+                     : Footprint{sizeof(double) * score_words(features, indices, columns), 0} * bounds +
+                           correlating_thread_bytes(objects, columns);
 }
 
 template <class Exec>
@@ -75,7 +76,7 @@ class Bounds {
 
  public:
   CCC_RARE Bounds(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, const Footprint& spare)
-      : exec_(exec), threads_(correlating_threads(exec, pairs.x->objects, spare)), found_(exec) {
+      : exec_(exec), threads_(correlating_threads(exec, *pairs.x, spare)), found_(exec) {
     for (const Bound& bound : bounds_of(selection)) {
       const Correlator correlate = correlator_of(pairs, bound.kind);
       const Scores x = score(*pairs.x, bound.kind);
@@ -110,10 +111,11 @@ class Bounds {
   };
 
   Scores score(const FeatureSet<Memory>& set, Correlation kind) {
-    double* words = held_.emplace_back("ccc::select::scores", set.size() + set.order.size()).data();
-    const Scores scores{.table = set.table(), .scores = words + set.size(), .offsets = words};
+    const Scores scores = scores_in(held_.emplace_back("ccc::select::scores", score_words(set)).data(), set);
     launch("ccc::select::scores", exec_, set.size(),
-           WriteScores{.out = scores, .values = kind == Correlation::pearson ? set.values.data() : nullptr});
+           WriteScores{.out = scores,
+                       .design = set.adjustment().design,
+                       .values = kind == Correlation::pearson ? set.values.data() : nullptr});
     return scores;
   }
 

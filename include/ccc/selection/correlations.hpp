@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ccc/counting/pair_set.hpp>
+#include <ccc/features/scores.hpp>
 #include <ccc/runtime/launch_workers.hpp>
 #include <ccc/runtime/progress.hpp>
 
@@ -31,42 +32,17 @@ ValueTable value_table(const FeatureSet<Memory>& set, Correlation kind) {
   return {.table = set.table(), .values = set.values.data()};
 }
 
-/// Calls use(object, average rank) for the objects in a feature's order that `is_kept`, and returns the rank of the
-/// `zeros` that are kept and not in it.
-template <class IsKept, class Use>
-KOKKOS_FUNCTION double visit_ranks(const Feature& feature, std::int32_t zeros, const IsKept& is_kept, const Use& use) {
-  double before = 0;
-  double zero_rank = 0;
-  for (std::int32_t first = 0, last = 0, end = feature.index_of(feature.present);; first = last) {
-    if (first == feature.sparse.first_zero) zero_rank = before + 0.5 * (zeros + 1), before += zeros;
-    if (first == end) return zero_rank;
-    std::int32_t kept = 0;
-    do {
-      kept += is_kept(feature.object_at(last++)) ? 1 : 0;
-    } while (last < end && (feature.order[last] & new_value_bit) == 0);
-    for (std::int32_t index = first; index < last; ++index) {
-      if (is_kept(feature.object_at(index))) use(feature.object_at(index), before + 0.5 * (kept + 1));
-    }
-    before += kept;
-  }
-}
-
-/// Shifts and scales values into [0, 1], so that squares neither overflow nor vanish, and then centres them.
-KOKKOS_INLINE_FUNCTION void centre(double* values, std::int32_t count) {
-  double low = values[0];
-  double high = values[0];
-  for (std::int32_t i = 1; i < count; ++i) low = smaller(low, values[i]), high = larger(high, values[i]);
-  double sum = 0;
-  for (std::int32_t i = 0; i < count; ++i) sum += values[i] = (values[i] - low) / (high - low);
-  for (std::int32_t i = 0; i < count; ++i) values[i] -= sum / count;
-}
-
 struct Correlator {
   ValueTable x;
   ValueTable y;
   Correlation kind;
+  Design design;  ///< By the method of tables, and otherwise without columns.
 
-  /// `scratch` has two doubles for each object. NaN for a categorical or a constant feature.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t scratch_doubles() const {
+    return 2 * std::int64_t{x.table.objects} + design.columns();
+  }
+
+  /// NaN for a categorical or a constant feature.
   KOKKOS_FUNCTION double operator()(std::int32_t x_feature, std::int32_t y_feature, double* scratch) const {
     if (!x.has_correlations(x_feature) || !y.has_correlations(y_feature)) return not_a_number;
     const std::int32_t objects = x.table.objects;
@@ -81,11 +57,14 @@ struct Correlator {
     if (count < 3) return not_a_number;
     centre(xs, count);
     centre(ys, count);
+    if (design.columns() > 0)
+      design.take_prediction(xs, count, ys + objects), design.take_prediction(ys, count, ys + objects);
     double xx = 0;
     double xy = 0;
     double yy = 0;
     for (std::int32_t i = 0; i < count; ++i)
       xx += rounded_product(xs[i], xs[i]), xy += rounded_product(xs[i], ys[i]), yy += rounded_product(ys[i], ys[i]);
+    if (smaller(xx, yy) < 1e-16) return not_a_number;  // the covariates explain all of a feature
     const double r = xy / sqrt(xx * yy);
     return is_nan(r) ? not_a_number : larger(-1.0, smaller(r, 1.0));
   }
@@ -117,7 +96,10 @@ struct Correlator {
 
 template <class Memory>
 Correlator correlator_of(const PairSet<Memory>& pairs, Correlation kind) {
-  return {.x = value_table(*pairs.x, kind), .y = value_table(*pairs.y, kind), .kind = kind};
+  return {.x = value_table(*pairs.x, kind),
+          .y = value_table(*pairs.y, kind),
+          .kind = kind,
+          .design = pairs.x->adjustment().design};
 }
 
 /// Calls use(i, its correlation) for the pairs `places`, or else for all. An item is a thread with scratch of its own.
@@ -136,19 +118,21 @@ struct CorrelatePairs {
       const std::int64_t i = places == nullptr ? item : places[item];
       const PairIndex pair = cursor.pair(i);
       use(i, correlate(static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y),
-                       scratch + 2 * thread * correlate.x.table.objects));
+                       scratch + thread * correlate.scratch_doubles()));
     }
   }
 };
 
-inline Footprint correlating_thread_bytes(std::int64_t objects) { return {2 * sizeof(double) * objects, 0}; }
+inline Footprint correlating_thread_bytes(std::int64_t objects, std::int64_t columns) {
+  return {sizeof(double) * (2 * objects + columns), 0};
+}
 
-template <class Exec>
-std::int64_t correlating_threads(const Exec& exec, std::int64_t objects, const Footprint& spare) {
-  const std::int64_t most = std::min<std::int64_t>(
-      exec.concurrency(),
-      on_host<Exec> ? no_index : tuning<Exec>.workspace_bytes / correlating_thread_bytes(objects).space);
-  return 1 + units_within<Exec>(spare, correlating_thread_bytes(objects), most - 1);
+template <class Exec, class Memory>
+std::int64_t correlating_threads(const Exec& exec, const FeatureSet<Memory>& set, const Footprint& spare) {
+  const Footprint each = correlating_thread_bytes(set.objects, set.adjustment().columns());
+  const std::int64_t most =
+      std::min<std::int64_t>(exec.concurrency(), on_host<Exec> ? no_index : tuning<Exec>.workspace_bytes / each.space);
+  return 1 + units_within<Exec>(spare, each, most - 1);
 }
 
 template <class Exec, class Use>
@@ -157,7 +141,8 @@ void correlate_pairs(const Exec& exec, const Correlator& correlate, const PairCu
                      const Use& use) {
   const std::int64_t threads = std::min(most_threads, count);
   const std::int32_t objects = correlate.x.table.objects;
-  const Buffer<double, typename Exec::memory_space> scratch("ccc::correlations::scratch", 2 * threads * objects);
+  const Buffer<double, typename Exec::memory_space> scratch("ccc::correlations::scratch",
+                                                            threads * correlate.scratch_doubles());
   const FenceOnExit<Exec> fence(exec);
   progress.paced(exec, count, correlating_nanoseconds * objects, [&](std::int64_t first, std::int64_t last) {
     launch("ccc::correlations::exact", exec, threads,

@@ -96,16 +96,21 @@ struct FilterPairs {
     const Standing bar = cutoffs.bar(x, y);
     const double wanted = larger(cutoffs.least_evidence, bar.evidence);
     const PairDetails* details = block.results.details;
+    const double* given = block.results.p_values;  // as evidence, where groups are compared
+    const bool is_evidence_known = given != nullptr || value == 0;
+    const double evidence = given != nullptr ? given[i] : 0;
     if (wanted > 0 &&
-        (value == 0 || !profiles.may_have(x, y, profiles.has_gaps ? details[i].objects : 0, value, wanted)))
+        (is_evidence_known ? evidence < wanted
+                           : !profiles.may_have(x, y, profiles.has_gaps ? details[i].objects : 0, value, wanted)))
       return;
-    const bool is_place_known = !cutoffs.order.by_evidence || value == 0;
-    if (is_place_known && !Standing{.evidence = 0, .coefficient = value, .index = block.cursor.offset + i}.beats(bar))
-      return;
+    const Standing own{
+        .evidence = cutoffs.order.by_evidence ? evidence : 0, .coefficient = value, .index = block.cursor.offset + i};
+    if ((!cutoffs.order.by_evidence || is_evidence_known) && !own.beats(bar)) return;
     const std::int64_t place = claim(found, 1);
     if (place >= capacity) return;
     survivors.indices[place] = block.cursor.offset + i;
     survivors.wanted[place] = wanted;
+    survivors.evidence[place] = evidence;
     survivors.pairs[place] = {x, y};
     survivors.results.doubles()[place] = value;
     survivors.results.details[place] = details == nullptr ? PairDetails{} : details[i];

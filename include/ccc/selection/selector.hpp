@@ -125,7 +125,7 @@ class Selector {
     launch_runs("ccc::select::gather", exec_, 0, count,
                 GatherPairs{.survivors = survivors,
                             .cutoffs = cutoffs,
-                            .has_evidence = judges_.closed_form != nullptr,
+                            .has_evidence = pairs_.has_evidence(),
                             .has_draws = judges_.drawn != nullptr,
                             .pairs = gathered_.data(),
                             .found = found_.cleared()});

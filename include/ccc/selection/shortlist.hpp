@@ -52,7 +52,7 @@ class NeighborHeaps {
 
 template <class Memory>
 IsStronger order_of(const PairSet<Memory>& pairs, const Selection& selection) {
-  return {.by_evidence = selection.sort == Sort::evidence && !pairs.is_grouped()};
+  return {.by_evidence = selection.sort == Sort::evidence && pairs.has_evidence()};
 }
 
 /// Applies `neighbors`, or else `top`, to pairs that come in any order.

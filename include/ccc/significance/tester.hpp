@@ -17,6 +17,7 @@ struct PairSize {
   std::int64_t groups;  ///< 0 where there are none.
   bool has_gaps;
   bool has_sparse;
+  std::int64_t columns = 0;  ///< Of the design, by the method of tables.
 
   [[nodiscard]] SliceLayout dropping_slice() const { return least_slice(objects, cells, grid_cells, true, has_sparse); }
 };
@@ -28,6 +29,7 @@ struct JobSize {
   PairSize each;
   std::size_t feature_bytes;
   bool is_listed;
+  std::size_t comparing_bytes = 0;  ///< What a test of differences between groups holds, if there is one.
 };
 
 /// A method is made for one set of pairs, from a plan that it has drawn up for a JobSize out of some Shares.

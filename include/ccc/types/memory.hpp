@@ -1,6 +1,7 @@
 // A job before it has data, and the memory that it will need.
 #pragma once
 
+#include <ccc/types/adjustment.hpp>
 #include <ccc/types/selection.hpp>
 
 #include <cstddef>
@@ -22,6 +23,8 @@ struct Job {
   std::optional<std::int64_t> entries{};  ///< Of both sets together, if they are sparse.
   bool with_evidence = false;             ///< Or closed-form p-values, without a selection.
   std::int64_t groups = 0;                ///< Of about one size, for `grouped`.
+  std::optional<AdjustBy> adjusted_by{};
+  std::int64_t covariate_columns = 0;  ///< One for each category, and five for each number.
 };
 
 /// On a CPU `device` is 0.

@@ -84,6 +84,8 @@ struct Options {
   std::int64_t min_nonzero = 0;
   /// Keeps the values as doubles, for Pearson's r and for `object_totals`.
   bool keeps_values = false;
+  /// As `min_nonzero`, but a share of the objects. Both hold within each group too.
+  double min_nonzero_share = 0;
 };
 
 /// How a pair's coefficients in groups of objects become one.

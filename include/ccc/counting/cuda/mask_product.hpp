@@ -2,9 +2,7 @@
 #pragma once
 
 #include <ccc/counting/cuda/squares.hpp>
-#include <ccc/counting/masks/panel.hpp>
-#include <ccc/runtime/launch.hpp>
-#include <ccc/types/policy.hpp>
+#include <ccc/counting/masks/product.hpp>
 
 namespace ccc::detail::tensor {
 
@@ -14,20 +12,20 @@ namespace ccc::detail::tensor {
 struct MultiplyMaskTiles {
   static constexpr int row_parts = masks::tile_masks / tile_rows;
   static constexpr int column_parts = masks::tile_masks / tile_columns;
-  masks::Panel panel;
+  masks::Product product;
   std::int32_t row_teams;
 
   __device__ void operator()(const Kokkos::TeamPolicy<Kokkos::Cuda>::member_type& team) const {
     const auto lane = static_cast<std::int32_t>(threadIdx.x);
     const std::int32_t row = (team.league_rank() % row_teams * 2 + team.team_rank() % 2) * masks::tile_masks;
     const std::int32_t column = (team.league_rank() / row_teams * 2 + team.team_rank() / 2) * masks::tile_masks;
-    if (row >= panel.x.masks || column >= panel.y.masks) return;
+    if (row >= product.x.masks || column >= product.y.masks) return;
     // Four lanes share a step of one mask. The order of its objects is the same on both sides, and so does not matter.
-    const auto* x = reinterpret_cast<const uint2*>(panel.x.bits + row) + lane;
-    const auto* y = reinterpret_cast<const uint2*>(panel.y.bits + column) + lane;
+    const auto* x = reinterpret_cast<const uint2*>(product.x.bits + row) + lane;
+    const auto* y = reinterpret_cast<const uint2*>(product.y.bits + column) + lane;
     Counts sums[row_parts][column_parts] = {};
 #pragma unroll 2
-    for (std::int32_t step = 0; step < panel.steps; ++step, x += 4 * panel.x.masks, y += 4 * panel.y.masks) {
+    for (std::int32_t step = 0; step < product.steps; ++step, x += 4 * product.x.stride, y += 4 * product.y.stride) {
       Fragment of_x[row_parts];
 #pragma unroll
       for (int i = 0; i < row_parts; ++i) {
@@ -46,11 +44,11 @@ struct MultiplyMaskTiles {
 #pragma unroll
     for (int i = 0; i < 2 * row_parts; ++i) {
       auto* counts =
-          reinterpret_cast<uint2*>(panel.counts + std::int64_t{row + 8 * i + lane / 4} * panel.y.masks + column) +
+          reinterpret_cast<uint2*>(product.counts + std::int64_t{row + 8 * i + lane / 4} * product.y.masks + column) +
           lane % 4;
 #pragma unroll
       for (int j = 0; j < column_parts; ++j) {
-        const uint2 before = panel.first_step == 0 ? uint2{} : counts[4 * j];
+        const uint2 before = product.adds ? counts[4 * j] : uint2{};
         counts[4 * j] = {before.x + sums[i / 2][j][i % 2 * 2], before.y + sums[i / 2][j][i % 2 * 2 + 1]};
       }
     }
@@ -68,13 +66,13 @@ struct MaskProduct {
   }
 
   template <class Exec>
-  static void multiply([[maybe_unused]] const Exec& exec, [[maybe_unused]] const masks::Panel& panel) {
+  static void multiply([[maybe_unused]] const Exec& exec, [[maybe_unused]] const masks::Product& product) {
 #ifdef KOKKOS_ENABLE_CUDA
-    const auto row_teams = static_cast<std::int32_t>(divide_up(panel.x.masks, 2 * masks::tile_masks));
-    const auto teams = static_cast<int>(row_teams * divide_up(panel.y.masks, 2 * masks::tile_masks));
+    const auto row_teams = static_cast<std::int32_t>(divide_up(product.x.masks, 2 * masks::tile_masks));
+    const auto teams = static_cast<int>(row_teams * divide_up(product.y.masks, 2 * masks::tile_masks));
     using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<4 * warp_lanes, 2>>;
     Kokkos::parallel_for("ccc::coefficients::tensor", light_weight(Teams(exec, teams, 4, warp_lanes)),
-                         MultiplyMaskTiles{.panel = panel, .row_teams = row_teams});
+                         MultiplyMaskTiles{.product = product, .row_teams = row_teams});
 #endif
   }
 };

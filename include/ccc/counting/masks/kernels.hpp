@@ -1,10 +1,8 @@
-// The three portable steps of the mask path: pack, multiply and finish.
+// The steps of the mask path before and after its product.
 #pragma once
 
 #include <ccc/counting/masks/panel.hpp>
 #include <ccc/counting/portable/by_outlines.hpp>
-#include <ccc/runtime/launch.hpp>
-#include <ccc/types/policy.hpp>
 
 namespace ccc::detail::masks {
 
@@ -22,16 +20,13 @@ struct PackMasks {
     const Feature feature = table[list[side.place(i)]];
     const Outline outline = side.outline(i);
     const std::int32_t cuts = outline.spans() - 1;
-    Step* masks = side.bits + std::int64_t{step} * side.masks + side.mask(i);
+    Step* masks = side.operand.bits + step * side.operand.stride + side.mask(i);
     const std::int32_t first = (first_step + step) * step_objects;
     const std::int32_t count = smaller(std::int32_t{step_objects}, table.objects - first);
 
     // Each object is set in its own span's mask, and each mask then takes in the one before.
     Step zeros;
-    for (std::int32_t word = 0; word < step_objects / 32; ++word) {
-      const std::int32_t left = count - 32 * word;
-      zeros.words[word] = left >= 32 ? ~0U : left <= 0 ? 0 : (1U << left) - 1;
-    }
+    for (std::int32_t word = 0; word < step_words; ++word) zeros.words[word] = low_bits(count - 32 * word);
     for (std::int32_t cut = 0; cut < cuts; ++cut) masks[cut * bundle_features] = {};
     feature.each_cell(first, first + count, [&](std::int32_t object, std::uint8_t cell) {
       const std::int32_t word = (object - first) / 32;
@@ -44,60 +39,10 @@ struct PackMasks {
     Step below{};
     for (std::int32_t cut = 0; cut < cuts; ++cut) {
       const Step own = masks[cut * bundle_features];
-      for (std::int32_t word = 0; word < step_objects / 32; ++word)
+      for (std::int32_t word = 0; word < step_words; ++word)
         below.words[word] |= own.words[word] | (cut == zero_span ? zeros.words[word] : 0);
       masks[cut * bundle_features] = below;
     }
-  }
-};
-
-/// Counts the objects that two masks share. An item is a small square of them.
-struct MultiplyMasks {
-  static constexpr int width = 4;
-  Panel panel;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    // Neighbouring items take neighbouring masks of y, which suits a GPU's loads.
-    const std::int32_t spacing = panel.y.masks / width;
-    const std::int64_t row = item / spacing * width;
-    const std::int64_t column = item % spacing;
-    bool has_column = false;
-    for (int j = 0; j < width; ++j) has_column = has_column || !panel.y.is_padding(column + j * spacing);
-    if (!has_column || panel.x.is_padding(row)) return;
-    std::uint32_t sums[width][width] = {};
-    for (std::int64_t step = 0; step < panel.steps; ++step) {
-      Step y[width];
-      for (int j = 0; j < width; ++j) y[j] = panel.y.bits[step * panel.y.masks + column + j * spacing];
-      for (int i = 0; i < width; ++i) {
-        const Step x = panel.x.bits[step * panel.x.masks + row + i];
-        for (int j = 0; j < width; ++j) {
-          for (int word = 0; word < step_objects / 32; ++word)
-            sums[i][j] += count_bits(x.words[word] & y[j].words[word]);
-        }
-      }
-    }
-    for (int i = 0; i < width; ++i) {
-      for (int j = 0; j < width; ++j) {
-        std::int32_t& count = panel.counts[(row + i) * panel.y.masks + column + j * spacing];
-        count = (panel.first_step == 0 ? 0 : count) + static_cast<std::int32_t>(sums[i][j]);
-      }
-    }
-  }
-};
-
-struct PortableProduct {
-  static constexpr Counting counting = Counting::masks;
-
-  template <class Exec>
-  static PairCosts costs() {
-    return on_host<Exec> ? host_mask_costs : device_mask_costs;
-  }
-
-  template <class Exec>
-  static void multiply(const Exec& exec, const Panel& panel) {
-    constexpr int square = MultiplyMasks::width * MultiplyMasks::width;
-    launch("ccc::coefficients::masks", exec, std::int64_t{panel.x.masks} * panel.y.masks / square,
-           MultiplyMasks{panel});
   }
 };
 
@@ -117,7 +62,8 @@ struct FinishPairs {
     const OutlinedFeature y{.outline = panel.y.outline(column), .together = batch.y.together_of(y_feature)};
     const std::int32_t* x_starts = batch.x[x_feature].starts;
     const std::int32_t* y_starts = batch.y[y_feature].starts;
-    const std::int32_t* counts = panel.counts + std::int64_t{panel.x.mask(row)} * panel.y.masks + panel.y.mask(column);
+    const std::int32_t* counts =
+        panel.counts + std::int64_t{panel.x.mask(row)} * panel.y.operand.masks + panel.y.mask(column);
     const std::int32_t x_spans = x.outline.spans();
     const std::int32_t y_spans = y.outline.spans();
     const Maximum best = best_by_outlines<WidestScratch>(x, y, batch.present, [&](std::int32_t i) {
@@ -125,7 +71,7 @@ struct FinishPairs {
         if (i == 0) return 0;
         if (i == x_spans) return y_starts[y.outline.cut_at(j)];
         if (j == y_spans) return x_starts[x.outline.cut_at(i)];
-        return counts[((i - 1) * panel.y.masks + j - 1) * bundle_features];
+        return counts[((i - 1) * panel.y.operand.masks + j - 1) * bundle_features];
       };
     });
     const Grid& grid = batch.x.grid;

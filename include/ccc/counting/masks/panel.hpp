@@ -1,22 +1,13 @@
 // The operands of the mask path: for each distinct cut of a feature, a bit mask of the objects below it.
 #pragma once
 
+#include <ccc/counting/masks/product.hpp>
 #include <ccc/counting/pair_batch.hpp>
 #include <ccc/features/outline.hpp>
 
 #include <vector>
 
 namespace ccc::detail::masks {
-
-/// Features that share one outline. Their masks are stored by cut and then by feature.
-inline constexpr std::int32_t bundle_features = 32;
-inline constexpr std::int32_t step_objects = 256;
-inline constexpr std::int32_t tile_masks = 64;
-
-/// One step of one mask.
-struct alignas(32) Step {
-  std::uint32_t words[step_objects / 32];
-};
 
 struct Bundle {
   std::int32_t first_mask;  ///< Among those of all bundles.
@@ -65,8 +56,7 @@ struct Side {
   std::int32_t first_bundle;
   std::int32_t features;  ///< Whole bundles.
   std::int32_t first_mask;
-  std::int32_t masks;  ///< Whole tiles. Those past the last feature's hold anything.
-  Step* bits;          ///< By step and mask.
+  Operand operand;
 
   /// Of the side's feature i.
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t place(std::int32_t i) const { return first_bundle * bundle_features + i; }
@@ -77,11 +67,6 @@ struct Side {
   /// The mask of boundary b is (b - 1) * bundle_features further on.
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t mask(std::int32_t i) const {
     return bundle(i).first_mask - first_mask + i % bundle_features;
-  }
-  /// Whether a mask only fills a tile or the list's last bundle.
-  [[nodiscard]] KOKKOS_FUNCTION bool is_padding(std::int64_t index) const {
-    const std::int32_t last = features - bundle_features;
-    return index >= mask(features) || (index >= mask(last) && place(last) + index % bundle_features >= listed);
   }
 };
 

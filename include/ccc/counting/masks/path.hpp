@@ -77,7 +77,11 @@ class MaskPath {
           panel.steps = static_cast<std::int32_t>(std::min(steps_, all_steps() - panel.first_step));
           if (!std::exchange(are_rows_packed, steps_ == all_steps())) pack(batch.x, batch.rows, panel.x, panel);
           pack(batch.y, batch.columns, panel.y, panel);
-          Product::multiply(exec_, panel);
+          Product::multiply(exec_, {.x = panel.x.operand,
+                                    .y = panel.y.operand,
+                                    .counts = panel.counts,
+                                    .steps = panel.steps,
+                                    .adds = panel.first_step > 0});
         }
         launch("ccc::coefficients::finish_masks", exec_, std::int64_t{panel.x.features} * panel.y.features,
                masks::FinishPairs{.batch = batch, .panel = panel});
@@ -111,8 +115,7 @@ class MaskPath {
             .first_bundle = 0,
             .features = 0,
             .first_mask = 0,
-            .masks = 0,
-            .bits = bits};
+            .operand = {.bits = bits}};
   }
 
   /// Gives the side as many bundles from `first` on as have room, and returns where they end.
@@ -121,7 +124,11 @@ class MaskPath {
     side.first_bundle = first;
     side.features = (last - first) * masks::bundle_features;
     side.first_mask = all.bundles[first].first_mask;
-    side.masks = static_cast<std::int32_t>(round_up(all.bundles[last].first_mask - side.first_mask));
+    masks::Operand& operand = side.operand;
+    operand.used = all.bundles[last].first_mask - side.first_mask;
+    operand.stride = operand.masks = static_cast<std::int32_t>(round_up(operand.used));
+    operand.last_bundle = all.bundles[last - 1].first_mask - side.first_mask;
+    operand.last_features = side.listed - (last - 1) * masks::bundle_features;
     return last;
   }
 

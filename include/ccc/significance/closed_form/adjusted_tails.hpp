@@ -19,6 +19,17 @@ struct AdjustedSide {
     return -1;
   }
 
+  /// Gives a table's variance without its partner's help, and so on the low side.
+  [[nodiscard]] KOKKOS_FUNCTION Spread least_spread(std::int32_t index) const {
+    constexpr double narrowest = 0.6;  // of the factors by which log_adjusted_tail widens a null, but for a few
+    const std::int32_t place = find(index);
+    if (place < 0) return {};
+    const AdjustedPartition& own = table->partitions[place];
+    const double wide = narrowest * table->slack / (table->objects - table->rank);
+    return {.line = static_cast<float>(2.0 * table->objects * sqrt(wide) * own.line_squares),
+            .rest = static_cast<float>(sqrt(2.0) * wide * larger(own.rest_squares, 0.0))};
+  }
+
   /// Those of a partition's first cut.
   [[nodiscard]] KOKKOS_FUNCTION const double* first_sums(const AdjustedPartition& partition) const {
     return table->sums(table->features[feature].first_cut + partition.bounds[1] - 1);
@@ -37,7 +48,7 @@ KOKKOS_INLINE_FUNCTION double log_rare_overlap_tail(const AdjustedSide& x, const
   constexpr double smooth_overlap = 20;
   if (in_a * in_b / n > smooth_overlap || 10 * fewer > n) return log_of_zero;
   const double raised =
-      Whitener::dot(x.first_sums(a), y.first_sums(b), x.table->columns) - n * a.shares[1] * b.shares[1];
+      Whitener::dot(x.first_sums(a), y.first_sums(b), x.table->columns()) - n * a.shares[1] * b.shares[1];
   const bool are_on_one_side = (a.shares[0] < a.shares[1]) == (b.shares[0] < b.shares[1]);
   const double predicted = in_a * in_b / n + (are_on_one_side ? raised : -raised);
   const double chance = smaller(larger(predicted, in_a * in_b / n) / fewer, 0.99);
@@ -59,7 +70,7 @@ KOKKOS_INLINE_FUNCTION double log_adjusted_tail(const AdjustedSide& x, std::int3
   const AdjustedPartition& a = x.table->partitions[s];
   const AdjustedPartition& b = y.table->partitions[t];
   const auto fitted = [&](std::int32_t which) {
-    return Whitener::dot(x.table->fit(s, which), y.table->fit(t, which), x.table->columns);
+    return Whitener::dot(x.table->fit(s, which), y.table->fit(t, which), x.table->columns());
   };
   const double n = x.table->objects;
   const double freedom = n - x.table->rank;

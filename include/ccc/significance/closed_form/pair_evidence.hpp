@@ -143,7 +143,8 @@ KOKKOS_INLINE_FUNCTION bool may_reach(const Profile& x, const Profile& y, double
 /// Evidence that is less than `wanted` may come as an upper bound that is less too. The result is NaN if it takes the
 /// `scratch` of log_rare_cluster_tail, and that is null.
 KOKKOS_INLINE_FUNCTION double pair_evidence(const Profile& x, const Profile& y, const Grid& grid, double coefficient,
-                                            double* scratch, double wanted = 0) {
+                                            double* scratch, double wanted = 0, const AdjustedSide& of_x = {},
+                                            const AdjustedSide& of_y = {}) {
   if (coefficient <= 0) return 0;
   // Every shuffle gives the same coefficient.
   if (is_trivial(x.moments->clusters, x.objects) || is_trivial(y.moments->clusters, y.objects)) return 0;
@@ -151,20 +152,10 @@ KOKKOS_INLINE_FUNCTION double pair_evidence(const Profile& x, const Profile& y, 
                               NormalBound(x.first, y.first, x.objects, coefficient).log_chance());
   const bool is_swapped = y.signature < x.signature;  // so that the features' order changes no bit
   PairTables tables(is_swapped ? y : x, is_swapped ? x : y, grid, coefficient, scratch);
-  const double log_p = tables.log_any(-log_of_ten * below_rounding(wanted));
-  return tables.lacks_scratch ? not_a_number : evidence_of_log(larger(bound, log_p));
-}
-
-/// The same by the method of tables.
-KOKKOS_INLINE_FUNCTION double adjusted_evidence(const Profile& x, const AdjustedSide& of_x, const Profile& y,
-                                                const AdjustedSide& of_y, const Grid& grid, double coefficient,
-                                                double* scratch, double wanted) {
-  const bool is_swapped = y.signature < x.signature;
-  PairTables tables(is_swapped ? y : x, is_swapped ? x : y, grid, coefficient, scratch);
   tables.adjusted_x = is_swapped ? of_y : of_x;
   tables.adjusted_y = is_swapped ? of_x : of_y;
   const double log_p = tables.log_any(-log_of_ten * below_rounding(wanted));
-  return tables.lacks_scratch ? not_a_number : evidence_of_log(log_p);
+  return tables.lacks_scratch ? not_a_number : evidence_of_log(larger(bound, log_p));
 }
 
 }  // namespace ccc::detail

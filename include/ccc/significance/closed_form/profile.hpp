@@ -10,7 +10,8 @@ namespace ccc::detail {
 struct Scale {
   double share = 0;  ///< Of the pairs of objects, those in one cluster.
   Spread spread{};
-  double leeway = 0;  ///< How far the logarithm of a tail may lie under that of a normal one.
+  float leeway = 0;        ///< How far the logarithm of a tail may lie under that of a normal one.
+  std::int32_t index = 0;  ///< Among the feature's partitions.
 };
 
 struct Profile {
@@ -37,7 +38,7 @@ KOKKOS_INLINE_FUNCTION double ari_range(double x_share, double y_share) {
 
 /// A few objects can go only so far, and unequal categories may have any tail.
 KOKKOS_INLINE_FUNCTION Scale scale_of(const Feature& feature, const Moments& own) {
-  Scale scale{.share = LineTerms(feature.present, own.together).mean, .spread = own.spread};
+  Scale scale{.share = LineTerms(feature.present, own.together).mean, .spread = own.spread, .index = own.index};
   if (own.outside < 30 && own.outside < feature.present / 3) scale.leeway = 2.5;
   if (feature.is_categorical && own.clusters > 2) scale.leeway = 1e9;
   return scale;

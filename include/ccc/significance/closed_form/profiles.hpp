@@ -13,6 +13,7 @@ struct ProfiledSet {
 
 struct WriteProfiles {
   ProfiledSet set;
+  AdjustedTable adjusted;
   Moments* moments;
   std::int32_t partitions;
 
@@ -20,7 +21,11 @@ struct WriteProfiles {
     Feature feature = set.table[static_cast<std::int32_t>(item)];
     if (!feature.is_categorical) feature.partitions = feature.grid.partitions_for(feature.present);
     if (set.table.infos[item].group == Group::undefined) feature.partitions = 0;
-    set.profiles[item] = write_profile(feature, moments + item * partitions);
+    Profile& own = set.profiles[item] = write_profile(feature, moments + item * partitions);
+    if (!adjusted.is_by_tables()) return;
+    const AdjustedSide side{.table = &adjusted, .feature = static_cast<std::int32_t>(item)};
+    own.first.spread = side.least_spread(own.first.index);
+    own.widest.spread = side.least_spread(own.widest.index);
   }
 };
 
@@ -71,7 +76,6 @@ struct PairProfiles {
   Grid grid{};
   EvidenceScratch layout{};
   bool has_gaps = false;
-  bool is_by_tables = false;  ///< Adjusted so, which leaves the profiles no say on how far a pair can go.
 
   /// Of a feature on so many of its objects, or null if that depends on which they are.
   [[nodiscard]] KOKKOS_FUNCTION const Profile* stored(const ProfiledSet& set, std::int32_t feature,
@@ -84,7 +88,6 @@ struct PairProfiles {
   /// Whether a coefficient on so many objects can have this much evidence.
   [[nodiscard]] KOKKOS_FUNCTION bool may_have(std::int32_t x_feature, std::int32_t y_feature, std::int32_t common,
                                               double coefficient, double evidence) const {
-    if (is_by_tables) return true;
     const Profile* of_x = stored(x, x_feature, common);
     const Profile* of_y = stored(y, y_feature, common);
     if (of_x != nullptr && of_y != nullptr) return may_reach(*of_x, *of_y, coefficient, evidence);

@@ -40,9 +40,9 @@ struct FindEvidence {
                                      : common_objects(profiles.x.table[x], profiles.y.table[y], common);
     const Profile* of_x = profiles.stored(profiles.x, x, common);
     const Profile* of_y = profiles.stored(profiles.y, y, common);
-    if (profiles.is_by_tables) {
-      evidence[i] = adjusted_evidence(*of_x, {&adjusted_x, x}, *of_y, {&adjusted_y, y}, profiles.grid, coefficient,
-                                      scratch, least);
+    if (adjusted_x.is_by_tables()) {
+      evidence[i] =
+          pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least, {&adjusted_x, x}, {&adjusted_y, y});
       return;
     }
     // Residuals have fewer degrees of freedom than objects, and so a wider null.
@@ -76,7 +76,9 @@ struct FindEvidenceOnDevice {
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
     double* own = scratch == nullptr ? nullptr : scratch + thread * find.profiles.layout.doubles();
     for (std::int64_t i = range.first + thread; i < range.last; i += threads) {
-      if (own == nullptr || is_nan(find.evidence[i])) find(i, own);
+      // Each thread skips to its next pair first, so that those of a warp then work at the same time.
+      while (own != nullptr && i < range.last && !is_nan(find.evidence[i])) i += threads;
+      if (i < range.last) find(i, own);
     }
   }
 };
@@ -142,6 +144,7 @@ class ClosedForm final : public Tester {
       const ProfiledSet own{.table = set.table(), .profiles = stored_.data() + first};
       launch("ccc::evidence::profiles", exec, set.size(),
              WriteProfiles{.set = own,
+                           .adjusted = set.adjustment(),
                            .moments = moments_.data() + first * plan.partitions,
                            .partitions = static_cast<std::int32_t>(plan.partitions)});
       return own;
@@ -149,7 +152,6 @@ class ClosedForm final : public Tester {
     profiles_.untied = untied == 0 ? nullptr : stored_.data() + features;
     profiles_.grid = grid;
     profiles_.layout = plan.scratch;
-    profiles_.is_by_tables = adjusted_x_.is_by_tables();
     profiles_.has_gaps = pairs.has_gaps();
     profiles_.x = profile(*pairs.x, 0);
     profiles_.y = pairs.x == pairs.y ? profiles_.x : profile(*pairs.y, pairs.x->size());

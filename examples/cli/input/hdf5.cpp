@@ -1,0 +1,254 @@
+#include "input/hdf5.hpp"
+
+#include "input/lzf.hpp"
+#include "input/source.hpp"
+
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+namespace cli::hdf5 {
+namespace {
+
+constexpr H5Z_filter_t lzf_filter = 32000;
+constexpr std::string_view damage_advice = ". The file is cut short or damaged: copy or write it again.";
+
+/// h5py's own compression, which anndata offers. The size of a chunk is not always among its parameters.
+std::size_t unpack_lzf(unsigned flags, std::size_t /*count*/, const unsigned* /*parameters*/, std::size_t bytes,
+                       std::size_t* size, void** data) {
+  constexpr std::size_t best_compression = 88;
+  void* out = (flags & H5Z_FLAG_REVERSE) == 0 ? nullptr : H5allocate_memory(best_compression * bytes, false);
+  if (out == nullptr) return 0;
+  *size = best_compression * bytes;
+  const std::size_t written =
+      expand_lzf({static_cast<const unsigned char*>(*data), bytes}, {static_cast<unsigned char*>(out), *size});
+  H5free_memory(std::exchange(*data, out));
+  return written;
+}
+
+std::string innermost_error() {
+  std::string cause;
+  const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* kept) -> herr_t {
+    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(kept) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
+  return cause;
+}
+
+constexpr std::array guarded_signals{SIGSEGV, SIGFPE, SIGABRT, SIGVTALRM};
+std::string last_words;
+std::array<void (*)(int), guarded_signals.size()> earlier_handlers;
+std::atomic<bool> has_moved_on;
+
+/// A tick comes for each few seconds of processor time. No call on a sound file lasts from one to the next.
+void give_up(int signal_number) {
+  if (signal_number == SIGVTALRM && has_moved_on.exchange(false)) return;
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, last_words.data(), last_words.size());
+  _exit(1);
+}
+
+void tick_every(int seconds) {
+  const itimerval timer{.it_interval = {.tv_sec = seconds, .tv_usec = 0},
+                        .it_value = {.tv_sec = seconds, .tv_usec = 0}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
+
+}  // namespace
+
+DamageGuard::DamageGuard(const std::string& file) {
+  last_words = text("ccc: error: ", file, " stopped the HDF5 library", damage_advice, '\n');
+  for (std::size_t i = 0; i < guarded_signals.size(); ++i)
+    earlier_handlers.at(i) = std::signal(guarded_signals.at(i), give_up);
+  has_moved_on = true;
+  tick_every(8);
+}
+
+DamageGuard::~DamageGuard() {
+  tick_every(0);
+  for (std::size_t i = 0; i < guarded_signals.size(); ++i) std::signal(guarded_signals.at(i), earlier_handlers.at(i));
+}
+
+template <class Result>
+Result Node::checked(Result result) const {
+  has_moved_on = true;
+  if (result < 0)
+    throw DataError(text(file_, path_.empty() ? "" : text(", ", shown(path_)), ": HDF5 says ", shown(innermost_error()),
+                         damage_advice));
+  return result;
+}
+
+Node::Handle Node::held(hid_t id) const {
+  return {new hid_t(checked(id)), [](const hid_t* own) { H5Idec_ref(*own), delete own; }};
+}
+
+void Node::fail(const std::string& cause) const {
+  throw DataError(text(file_, ": ", shown(path_.empty() ? "/" : path_), " ", cause));
+}
+
+Node::Node(const std::string& path, std::size_t memory) : file_(path), memory_(memory) {
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, lzf_filter, 0, 1, "lzf", nullptr, nullptr, unpack_lzf};
+  checked(H5Zregister(&lzf));
+  const Handle access = held(H5Pcreate(H5P_FILE_ACCESS));
+  checked(H5Pset_file_locking(*access, false, true));  // which many clusters' file systems refuse
+  id_ = held(H5Oopen(*held(H5Fopen(path.c_str(), H5F_ACC_RDONLY, *access)), "/", H5P_DEFAULT));
+}
+
+bool Node::has(const std::string& name) const {
+  for (std::size_t slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
+    if (slash == 0 || H5Lexists(*id_, name.substr(0, slash).c_str(), H5P_DEFAULT) <= 0) return false;
+  }
+  return is_group() && !name.empty() && checked(H5Lexists(*id_, name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+Node Node::operator[](const std::string& name) const {
+  if (!has(name)) fail(text("lacks ", shown(name), damage_advice));
+  Node child = *this;
+  child.path_ += text(path_.empty() ? "" : "/", name);
+  child.id_ = child.held(H5Oopen(*id_, name.c_str(), H5P_DEFAULT));
+  return child;
+}
+
+bool Node::is_group() const { return H5Iget_type(*id_) == H5I_GROUP; }
+
+engine::Names Node::children() const {
+  H5G_info_t info;
+  checked(H5Gget_info(*id_, &info));
+  engine::Names names;
+  for (hsize_t i = 0; i < info.nlinks; ++i) {
+    std::array<char, 1024> name{};
+    checked(H5Lget_name_by_idx(*id_, ".", H5_INDEX_NAME, H5_ITER_INC, i, name.data(), name.size(), H5P_DEFAULT));
+    names.emplace_back(name.data());
+  }
+  return names;
+}
+
+engine::Names Node::read_strings(hid_t type, std::int64_t count,
+                                 const std::function<herr_t(hid_t, void*)>& read) const {
+  const Handle in_memory = held(H5Tget_native_type(type, H5T_DIR_DEFAULT));
+  const std::size_t width = H5Tget_size(*in_memory);
+  check_memory(file_, std::size_t(count) * std::min(width + sizeof(std::string), memory_), memory_);
+  engine::Names names;
+  names.reserve(count);
+  if (checked(H5Tis_variable_str(type)) > 0) {
+    std::vector<char*> texts(count);
+    const herr_t status = read(*in_memory, static_cast<void*>(texts.data()));
+    for (char* own : texts)
+      names.emplace_back(own == nullptr || status < 0 ? "" : own), H5free_memory(status < 0 ? nullptr : own);
+    checked(status);
+  } else {
+    std::string all(count * width, '\0');
+    checked(read(*in_memory, all.data()));
+    for (std::int64_t i = 0; i < count; ++i) names.emplace_back(&all[i * width], strnlen(&all[i * width], width));
+  }
+  return names;
+}
+
+engine::Names Node::text_attribute(const char* name) const {
+  if (checked(H5Aexists(*id_, name)) == 0) return {};
+  const Handle attribute = held(H5Aopen(*id_, name, H5P_DEFAULT));
+  const Handle type = held(H5Aget_type(*attribute));
+  if (H5Tget_class(*type) != H5T_STRING) return {};  // as an empty list is
+  return read_strings(*type, checked(H5Sget_simple_extent_npoints(*held(H5Aget_space(*attribute)))),
+                      [&](hid_t in_memory, void* out) { return H5Aread(*attribute, in_memory, out); });
+}
+
+engine::Places Node::whole_attribute(const char* name) const {
+  if (checked(H5Aexists(*id_, name)) == 0) return {};
+  const Handle attribute = held(H5Aopen(*id_, name, H5P_DEFAULT));
+  const std::int64_t count = checked(H5Sget_simple_extent_npoints(*held(H5Aget_space(*attribute))));
+  if (count > H5S_MAX_RANK) fail(text("has ", count, " numbers for its ", name, damage_advice));
+  engine::Places values(count);
+  checked(H5Aread(*attribute, H5T_NATIVE_INT64, values.data()));
+  return values;
+}
+
+engine::Places Node::shape(std::size_t rank) const {
+  if (is_group()) fail("is a group, where an array should be.");
+  std::array<hsize_t, H5S_MAX_RANK> extents{};
+  const auto found =
+      static_cast<std::size_t>(checked(H5Sget_simple_extent_dims(*held(H5Dget_space(*id_)), extents.data(), nullptr)));
+  if (found != rank) fail(text("has ", found, " dimensions, and not ", rank, "."));
+  const Handle creation = held(H5Dget_create_plist(*id_));
+  for (int i = 0; i < H5Pget_nfilters(*creation); ++i) {
+    const H5Z_filter_t filter = H5Pget_filter2(*creation, i, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    if (H5Zfilter_avail(filter) <= 0)
+      fail(text("needs HDF5's filter ", filter, ". Write the file again with gzip, or without compression."));
+  }
+  std::array<hsize_t, H5S_MAX_RANK> chunk{};
+  const bool is_chunked =
+      H5Pget_layout(*creation) == H5D_CHUNKED && checked(H5Pget_chunk(*creation, H5S_MAX_RANK, chunk.data())) > 0;
+  double values = 1;
+  auto chunk_bytes = static_cast<double>(is_chunked ? H5Tget_size(*held(H5Dget_type(*id_))) : 0);
+  for (std::size_t i = 0; i < rank; ++i)
+    values *= static_cast<double>(extents.at(i)), chunk_bytes *= static_cast<double>(chunk.at(i));
+  check_memory(file_, static_cast<std::size_t>(std::min(chunk_bytes, 0x1p62)), memory_);
+  constexpr double best_compression = 1100;  // of gzip
+  hsize_t file_bytes = 0;
+  checked(H5Fget_filesize(*held(H5Iget_file_id(*id_)), &file_bytes));
+  if (values > best_compression * static_cast<double>(std::min(file_bytes, H5Dget_storage_size(*id_)) + 1000) ||
+      *std::max_element(extents.begin(), extents.end()) > hsize_t{1} << 56)
+    fail(text("claims ", values, " values, which the file does not hold", damage_advice));
+  return {extents.begin(), extents.begin() + found};
+}
+
+H5T_class_t Node::kind() const { return is_group() ? H5T_NO_CLASS : H5Tget_class(*held(H5Dget_type(*id_))); }
+
+bool Node::fits_float() const { return H5Tget_size(*held(H5Dget_type(*id_))) <= (kind() == H5T_FLOAT ? 4 : 2); }
+
+bool Node::fits_int32() const {
+  const Handle type = held(H5Dget_type(*id_));
+  return kind() == H5T_INTEGER && H5Tget_size(*type) + (H5Tget_sign(*type) == H5T_SGN_NONE ? 1 : 0) <= 4;
+}
+
+std::int64_t Node::checked_length(std::optional<std::int64_t> length, std::size_t bytes_each) const {
+  const std::int64_t found = shape(1)[0];
+  if (found != length.value_or(found))
+    fail(text("has ", found, " values, but ", *length, " are called for", damage_advice));
+  check_memory(file_, found * bytes_each, memory_);
+  return found;
+}
+
+void Node::read_rows(std::int64_t first, std::int64_t count, hid_t type, void* out) const {
+  const H5T_class_t own = kind();
+  if (own != H5T_INTEGER && own != H5T_FLOAT && own != H5T_ENUM) fail("holds no numbers.");
+  const Handle space = held(H5Dget_space(*id_));
+  std::array<hsize_t, H5S_MAX_RANK> start{};
+  std::array<hsize_t, H5S_MAX_RANK> extents{};
+  const int rank = checked(H5Sget_simple_extent_dims(*space, extents.data(), nullptr));
+  const auto width = static_cast<std::int64_t>(rank > 1 ? extents[1] : 1);
+  constexpr std::int64_t values_per_call = 1 << 24;  // so that no call looks like a hang
+  const std::int64_t step = 1 + values_per_call / std::max<std::int64_t>(width, 1);
+  for (std::int64_t done = 0; done < count; done += step) {
+    start[0] = first + done;
+    extents[0] = std::min(step, count - done);
+    checked(H5Sselect_hyperslab(*space, H5S_SELECT_SET, start.data(), nullptr, extents.data(), nullptr));
+    checked(H5Dread(*id_, type, *held(H5Screate_simple(rank, extents.data(), nullptr)), *space, H5P_DEFAULT,
+                    static_cast<char*>(out) + done * width * H5Tget_size(type)));
+  }
+}
+
+engine::Names Node::strings(std::optional<std::int64_t> length) const {
+  if (kind() == H5T_STRING) {
+    return read_strings(
+        *held(H5Dget_type(*id_)), checked_length(length, sizeof(std::string)),
+        [&](hid_t in_memory, void* out) { return H5Dread(*id_, in_memory, H5S_ALL, H5S_ALL, H5P_DEFAULT, out); });
+  }
+  engine::Names names(checked_length(length, sizeof(std::string)));
+  const std::vector<double> values = numbers<double>();
+  std::transform(values.begin(), values.end(), names.begin(), [is_flag = kind() == H5T_ENUM](double value) {
+    if (is_flag) return std::string(value == 0 ? "False" : "True");
+    return std::abs(value) < 0x1p53 && value == std::floor(value) ? std::to_string(std::llround(value))
+                                                                  : engine::shortest(value);
+  });
+  return names;
+}
+
+}  // namespace cli::hdf5

@@ -1,0 +1,71 @@
+#include "roles.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace engine {
+namespace {
+
+/// Numbers such as a dose, or donors coded 1 to 40.
+bool stands_for_categories(const std::set<double>& distinct, std::size_t objects) {
+  if (distinct.empty()) return true;
+  const auto is_whole = [](double value) { return value == std::floor(value); };
+  const double first = *distinct.begin();
+  const bool is_run = (first == 0 || first == 1) && std::all_of(distinct.begin(), distinct.end(), is_whole) &&
+                      *distinct.rbegin() - first + 1 == static_cast<double>(distinct.size());
+  return distinct.size() <= objects / 10 || (is_run && distinct.size() < objects);
+}
+
+/// A min or a range needs groups, which numbers make if nothing else does.
+bool are_numbers_binned(const std::vector<Covariate>& covariates, const Settings& settings) {
+  const bool has_groups = std::any_of(covariates.begin(), covariates.end(), std::mem_fn(&Covariate::makes_groups));
+  return settings.bins_numbers() || (settings.combine != ccc::Combine::mean && !has_groups);
+}
+
+double mean_group_size(const std::vector<Covariate>& covariates, std::int64_t objects) {
+  std::vector<std::vector<double>> keys(objects);
+  double bins = 1;
+  for (const Covariate& column : covariates) {
+    bins *= column.role == Role::bins ? column.bins : 1;
+    for (std::int64_t i = 0; column.role == Role::groups && i < objects; ++i) keys[i].push_back(column.values[i]);
+  }
+  return static_cast<double>(objects) / bins / static_cast<double>(std::set(keys.begin(), keys.end()).size());
+}
+
+}  // namespace
+
+void assign_roles(std::vector<Covariate>& covariates, const Settings& settings) {
+  std::vector<bool> have_few_values;
+  for (Covariate& column : covariates) {
+    const std::set<double> distinct(column.values.begin(), column.values.end());
+    have_few_values.push_back(std::ssize(distinct) <= settings.bins);
+    const bool is_category = !column.categories.empty() || (!settings.given.contains("bins") &&
+                                                            stands_for_categories(distinct, column.values.size()));
+    if (is_category) column.role = settings.makes_groups() ? Role::groups : Role::category;
+  }
+  if (!are_numbers_binned(covariates, settings)) return;
+  for (std::size_t i = 0; i < covariates.size(); ++i) {
+    if (covariates[i].role != Role::number) continue;
+    covariates[i].role = have_few_values[i] ? Role::groups : Role::bins;
+    covariates[i].bins = settings.bins;
+  }
+}
+
+std::optional<Covariate> role_of_depth(const std::vector<Covariate>& covariates, std::int64_t objects,
+                                       const Settings& settings) {
+  const bool is_binned = are_numbers_binned(covariates, settings);
+  Covariate depth{.name = "depth",
+                  .values = {},
+                  .role = is_binned ? Role::bins : Role::number,
+                  .bins = settings.bins,
+                  .is_depth = true};
+  if (settings.by_total) return depth;
+  constexpr double least_to_adjust = 15;  // which can bear the depths of two tables
+  constexpr double least_in_a_bin = 10;
+  const double size = settings.makes_groups() ? mean_group_size(covariates, objects) : static_cast<double>(objects);
+  depth.bins = static_cast<int>(std::min<double>(settings.bins, size / least_in_a_bin));
+  return (is_binned ? depth.bins > 1 : size >= least_to_adjust) ? std::optional(depth) : std::nullopt;
+}
+
+}  // namespace engine

@@ -1,0 +1,101 @@
+"""Several questions to one study, so that all answers are of the same objects, features and adjustment."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._job import SELECTIONS, Job
+from ._options import as_given
+from ._scatter import Variable
+
+Rows: TypeAlias = dict[str, NDArray[Any]]  # by column, with x and y as places among the study's features
+
+
+def rows_of(study: _core.Study) -> Rows:
+    x, y, numbers = study.rows()
+    return {"x": x, "y": y} | {name: values for name, _, values in numbers}
+
+
+def rows_at(rows: Rows, places: Any) -> Rows:
+    return {name: values[places] for name, values in rows.items()}
+
+
+@dataclass
+class Picture:
+    """A pair as its coefficient saw it."""
+
+    x: Variable
+    y: Variable
+    row: dict[str, float]
+
+
+def _cuts(values: NDArray[np.float64], k: float) -> list[float]:
+    return [] if np.isnan(k) else _core.explain(values.tolist(), values.tolist(), [], [int(k)])[3]
+
+
+class Inquiry:
+    """It lives within the work that a job runs."""
+
+    def __init__(self, job: Job, study: _core.Study) -> None:
+        self.study = study
+        self.given = job.given
+        self.names = [[str(name) for name in job.names(study, of_y)] for of_y in (False, True)]
+
+    def ask(self, options: Mapping[str, Any], among: Rows | None = None, keeps_selection: bool = False) -> Rows:
+        """With these options in place of the job's selection, or of its limits alone, and by default with p-values."""
+        self._revise(options, among, keeps_selection)
+        return rows_of(self.study)
+
+    def pictures(self, rows: Rows, has_residuals: bool) -> Sequence[Picture]:
+        features = [
+            (name == "y", int(place))
+            for pair in zip(rows["x"], rows["y"], strict=True)
+            for name, place in zip("xy", pair, strict=True)
+        ]
+        self._revise({"correlations": "pearson"}, rows, False)
+        values = iter(self.study.values(features))
+        categories = [self.study.categories(of_y) for of_y in (False, True)]
+        pictures = []
+        for i in range(len(rows["x"])):
+            row = {name: float(column[i]) for name, column in rows.items()}
+            both = np.array([next(values), next(values)])
+            both[:, np.isnan(both).any(axis=0)] = np.nan
+            sides = []
+            for side, name in enumerate("xy"):
+                place = int(row[name])
+                own = Variable(self.names[side][place], both[side], categories[side].get(place))
+                if own.categories is None:
+                    own.cuts = _cuts(own.values, row[f"k_{name}"])
+                    own.name += ", residual" if has_residuals else ""
+                sides.append(own)
+            pictures.append(Picture(sides[0], sides[1], row))
+        return pictures
+
+    def first_categories(self) -> Variable | None:
+        """Of the covariates."""
+        if (found := self.study.first_categories()) is None:
+            return None
+        name, values, categories = found
+        if categories:
+            return Variable(name, values, categories)
+        levels, codes = np.unique(values, return_inverse=True)
+        return Variable(name, codes.astype(np.float64), [f"{level:g}" for level in levels])
+
+    def _revise(self, options: Mapping[str, Any], among: Rows | None, keeps_selection: bool) -> None:
+        dropped = {"ranks", "sort", "with", *(("top", "neighbors", "fdr") if keeps_selection else SELECTIONS)}
+        given = {name: words for name, words in self.given.items() if name not in dropped}
+        x, y = ([], []) if among is None else (among["x"].tolist(), among["y"].tolist())
+        given |= as_given({"correlations": "p", **options})
+        if "p" not in given.get("with", []):
+            given.pop("units", None)
+        self.study.revise(given, x, y)
+
+
+def has_residuals(provenance: Mapping[str, Mapping[str, Any]]) -> bool:
+    return bool(provenance["adjustment"]["method"] == "ranks") and "groups" not in provenance["adjustment"]

@@ -1,0 +1,78 @@
+"""What a job did, as a paragraph for a methods section. It is plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+CITATION = (
+    "Pividori M, Ritchie MD, Milone DH, Greene CS (2024). An efficient, not-only-linear correlation coefficient based "
+    "on clustering. Cell Systems 15(9), 854-868. doi:10.1016/j.cels.2024.08.005"
+)
+_TOLD_ELSEWHERE = {"by", "by_total", "bins", "combine", "fdr", "units", "with", "memory", "label", "ranks", "seed"}
+_DRAWING = {"permutations", "exceedances", "max_permutations"}
+
+
+def _listed(items: Any) -> str:
+    words = [str(item).replace("\t", " = ") for item in (items if isinstance(items, list) else [items])]
+    if len(words) > 8:
+        return f"{', '.join(words[:5])} and {len(words) - 5} more"
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _adjustment(adjustment: Mapping[str, Any], options: Mapping[str, Any]) -> list[str]:
+    lines = ["The counts were recovered from their normalised values."] if adjustment.get("recovered_counts") else []
+    if "groups" in adjustment:
+        lines.append(
+            f"The objects were split into {adjustment['groups']} groups by {_listed(adjustment['grouped_by'])}, and a "
+            f"pair's value is the {options.get('combine', 'mean')} of its coefficients within them."
+        )
+    if "covariates" not in adjustment:
+        return [*lines, "No further covariate was adjusted for." if lines else "No covariate was adjusted for."]
+    how = (
+        "by subtracting from each contingency table what the covariates predict of it"
+        if adjustment["method"] == "tables"
+        else "by taking each feature's scaled residuals from a regression of its normal scores"
+    )
+    lines.append(f"Coefficients were adjusted for {_listed(adjustment['covariates'])}, {how}.")
+    if "depth" in adjustment["covariates"]:
+        lines.append("An object's depth is its sum of log(1 + count) over all features.")
+    if adjustment["slack"] >= 1.05 and "groups" not in adjustment:
+        lines.append(f"The null was widened {adjustment['slack']:.2f} times, for the error in depth.")
+    return lines
+
+
+def _test(adjustment: Mapping[str, Any], options: Mapping[str, Any], is_drawn: bool) -> str:
+    if "shuffles" in adjustment:
+        units = f", by the units {options['units']!r}" if "units" in options else ""
+        return (
+            "Differences between the groups were scored with Cochran's Q of the transformed coefficients, and tested "
+            f"against the pooled scores of all pairs in {adjustment['shuffles']} shuffles of the group labels{units}."
+        )
+    if options.get("permutations", "auto") != "auto":
+        return f"P-values are from {options['permutations']} permutations."
+    if is_drawn:
+        return f"P-values are from sequential permutation tests of up to {options['max_permutations']} draws."
+    return "P-values are from a closed-form approximation of the permutation test."
+
+
+def methods(provenance: Mapping[str, Mapping[str, Any]], given: Mapping[str, Any], is_drawn: bool) -> str:
+    used, options, adjustment = provenance["used"], provenance["options"], provenance["adjustment"]
+    read = [
+        f"{title} {provenance[role]['features']:,} features of {provenance[role]['objects']:,} objects"
+        for role, title in (("data", "The data had"), ("against", "a second table had"))
+        if role in provenance
+    ]
+    lines = [
+        f"{_listed(read)}, of which {used['features']:,} features and {used['objects']:,} objects were used.",
+        f"The Clustermatch Correlation Coefficient (CCC; Pividori et al., 2024) was computed for {used['pairs']:,} "
+        f"pairs with ccc {provenance['program']['version']}.",
+        *_adjustment(adjustment, options),
+        _test(adjustment, options, is_drawn),
+        f"The false discovery rate was held at {options['fdr']:g} by the Benjamini-Hochberg procedure."
+        if "fdr" in options
+        else "Q-values are from the Benjamini-Hochberg procedure.",
+        "A pair that the selection left out counts as a test with p = 1.",
+    ]
+    others = [f"{name} = {_listed(options[name])}" for name in given if name not in _TOLD_ELSEWHERE | _DRAWING]
+    return " ".join([*lines, f"Further settings: {'; '.join([*others, 'seed = ' + str(options['seed'])])}."])

@@ -1,0 +1,99 @@
+// A CPU's way to count the objects above two cuts. Each object has a row of bytes, one for each cut of y that it lies
+// above. A feature of x adds up the rows of its objects, so its zeros cost nothing.
+#pragma once
+
+#include <ccc/features/adjusted.hpp>
+#include <ccc/features/feature_table.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace ccc::detail {
+
+using CutBytes = std::array<std::uint8_t, masks::tile_masks>;
+
+/// An item is a tile of cuts.
+struct SpreadCuts {
+  FeatureTable table;
+  AdjustedTable adjusted;
+  IndexRange cuts;
+  CutBytes* rows;  ///< By tile and object.
+
+  void operator()(std::int64_t tile) const {
+    CutBytes* own = rows + tile * table.objects;
+    const std::int64_t first = cuts.first + tile * masks::tile_masks;
+    const std::int64_t count = std::min<std::int64_t>(masks::tile_masks, cuts.last - first);
+    CutBytes of_zeros{};
+    for (std::int64_t i = 0; i < count; ++i) {
+      const CutPlace& place = adjusted.places[first + i];
+      of_zeros[i] = place.has_zeros_above(table[place.feature]) ? 1 : 0;
+    }
+    std::fill_n(own, table.objects, of_zeros);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const CutPlace& place = adjusted.places[first + i];
+      const Feature feature = table[place.feature];
+      const std::int32_t last = feature.index_of(of_zeros[i] == 1 ? place.position : feature.present);
+      for (std::int32_t index = of_zeros[i] == 1 ? 0 : feature.index_of(place.position); index < last; ++index)
+        own[feature.object_at(index)][i] = 1 - of_zeros[i];
+    }
+  }
+};
+
+struct WalkObjects {
+  using Sums = std::array<std::int32_t, masks::tile_masks>;
+
+  FeatureTable table;
+  AdjustedTable x;
+  AdjustedTable y;
+  IndexRange features;
+  IndexRange y_cuts;
+  bool is_triangle;
+  const CutBytes* rows;
+  std::int32_t* counts;
+  std::int64_t stride;
+
+  void operator()(std::int64_t tile, std::int64_t first, std::int64_t last) const {
+    const std::int64_t first_y = y_cuts.first + tile * masks::tile_masks;
+    for (std::int64_t index = features.first + first; index < features.first + last; ++index) {
+      const AdjustedFeature& own = x.features[index];
+      if (is_triangle && own.first_cut >= first_y + masks::tile_masks) return;
+      const Feature feature = table[static_cast<std::int32_t>(index)];
+      const auto counts_of = [&](std::int32_t cut) {
+        return counts + (cut - x.features[features.first].first_cut) * stride + tile * masks::tile_masks;
+      };
+      // From the top down to the zeros, and then from the bottom up.
+      Sums sums{};
+      std::int32_t cut = own.first_cut + own.cuts - 1;
+      for (std::int32_t end = feature.present; cut >= own.first_cut && !x.places[cut].has_zeros_above(feature); --cut) {
+        add(feature, x.places[cut].position, end, rows + tile * table.objects, sums);
+        end = x.places[cut].position;
+        std::copy(sums.begin(), sums.end(), counts_of(cut));
+      }
+      sums = {};
+      for (std::int32_t low = own.first_cut, start = 0; low <= cut; start = x.places[low++].position) {
+        add(feature, start, x.places[low].position, rows + tile * table.objects, sums);
+        for (std::int64_t i = 0; i < masks::tile_masks && first_y + i < y_cuts.last; ++i)
+          counts_of(low)[i] = table.objects - y.places[first_y + i].position - sums[i];
+      }
+    }
+  }
+
+  /// The rows of the objects between two positions.
+  static void add(const Feature& feature, std::int32_t from, std::int32_t to, const CutBytes* own, Sums& sums) {
+    constexpr std::int32_t most_in_a_byte = 255;
+    for (std::int32_t index = feature.index_of(from), last = feature.index_of(to); index < last;) {
+      // No byte overflows, so they can be added as words.
+      std::uint64_t words[sizeof(CutBytes) / 8] = {};
+      for (const std::int32_t end = std::min(index + most_in_a_byte, last); index < end; ++index) {
+        std::uint64_t row[std::size(words)];
+        std::memcpy(row, &own[feature.object_at(index)], sizeof row);
+        for (std::size_t i = 0; i < std::size(words); ++i) words[i] += row[i];
+      }
+      CutBytes part;
+      std::memcpy(&part, words, sizeof part);
+      for (std::size_t i = 0; i < part.size(); ++i) sums[i] += part[i];
+    }
+  }
+};
+
+}  // namespace ccc::detail
