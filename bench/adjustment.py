@@ -31,6 +31,18 @@ def shuffled_within_lineages(seed: int) -> tuple[Any, Any]:
     return values, lineage
 
 
+def redrawn(path: Path) -> Null:
+    """Poisson counts with the totals of a real file's genes and cells."""
+    if path.suffix == ".h5ad":
+        import anndata
+
+        counts = sparse.csr_array(anndata.read_h5ad(path).X.T)
+    else:
+        counts = pd.read_csv(path, index_col=0).to_numpy()
+    means = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
+    return lambda seed: (sparse.csr_array(np.random.default_rng(seed).poisson(means)), None)
+
+
 NULLS: dict[str, Null] = {
     "cells(1200, 1000)": lambda seed: (w.cells(1200, 1000, seed, 0), None),
     "cells(1200, 10_000), log-normalised": lambda seed: (w.log_normalised(w.cells(1200, 10_000, seed, 0)), None),
@@ -42,6 +54,11 @@ NULLS: dict[str, Null] = {
     "study(600, 500, level=100)": lambda seed: w.study(600, 500, seed, 0, 100),
     "ALL's 400 probes, shuffled within lineages": shuffled_within_lineages,
 }
+LARGE_NULLS: dict[str, Null] = {
+    "cells(20_000, 3000)": lambda seed: (w.cells(20_000, 3000, seed, 0), None),
+    "cells(300, 1_000_000)": lambda seed: (w.cells(300, 1_000_000, seed, 0), None),
+    "counts(20_000, 755)": lambda seed: (w.counts(20_000, 755, seed, 0), None),
+}
 
 
 def tests_of(data: Any, covariates: Any, **options: Any) -> pd.DataFrame:
@@ -49,18 +66,24 @@ def tests_of(data: Any, covariates: Any, **options: Any) -> pd.DataFrame:
     return ccc_kokkos.pairs(data, by=by, correlations="p", **options).dropna(subset="p")
 
 
-def print_nulls(only: str, seeds: int) -> None:
+def judge(data: Any, covariates: Any) -> tuple[bool, float, dict[str, Any]]:
+    """Whether there is a discovery, the share with p ≤ 0.001 over its due, and the adjustment."""
+    by = None if covariates is None else pd.DataFrame(covariates)
+    varying = int((np.asarray((data != 0).sum(axis=1)) > 0).sum())
+    due = varying * (varying - 1) / 2 * 0.001
+    strongest = ccc_kokkos.pairs(data, by=by, top=int(10 * due))
+    has_discovery = len(ccc_kokkos.pairs(data, by=by, fdr=0.05, top=1)) > 0
+    return has_discovery, (strongest["evidence"] >= 3).sum() / due, strongest.attrs["ccc"]["adjustment"]
+
+
+def print_nulls(nulls: dict[str, Null], only: str, seeds: int) -> None:
     print("| Data | Method | Slack | Data sets with a discovery | p ≤ 0.001, over its due |\n" + "|---" * 5 + "|")
-    for name, make in NULLS.items():
+    for name, make in nulls.items():
         if not re.search(only, name):
             continue
-        runs = []
-        for seed in range(seeds):
-            found = tests_of(*make(seed))
-            runs.append(((found["q"] <= 0.05).any(), (found["p"] <= 0.001).mean() / 0.001))
-        how, (hits, rate) = found.attrs["ccc"]["adjustment"], np.mean(runs, axis=0)
+        hits, rates, (*_, how) = zip(*(judge(*make(seed)) for seed in range(seeds)), strict=True)
         print(
-            f"| {name} | {how['method']} | {how['slack']:.2f} | {hits * seeds:.0f} of {seeds} | {rate:.2f} |",
+            f"| {name} | {how['method']} | {how['slack']:.2f} | {sum(hits)} of {seeds} | {np.mean(rates):.2f} |",
             flush=True,
         )
 
@@ -113,14 +136,18 @@ def plot_quantiles(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["nulls", "power", "plot"])
+    parser.add_argument("what", choices=["nulls", "large_nulls", "power", "plot"])
+    parser.add_argument("files", nargs="*", type=Path, help="real counts to redraw, as h5ad or CSV")
     parser.add_argument("--only", default="", metavar="REGEX", help="null data whose name has this")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--output", type=Path, default=Path("null_quantiles.png"))
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    if arguments.what == "nulls":
-        return print_nulls(arguments.only, arguments.seeds)
+    if arguments.what.endswith("nulls"):
+        real = {f"{path.name}, redrawn": redrawn(path) for path in arguments.files}
+        return print_nulls(
+            (NULLS if arguments.what == "nulls" else LARGE_NULLS) | real, arguments.only, arguments.seeds
+        )
     print_power() if arguments.what == "power" else plot_quantiles(arguments.output)
 
 

@@ -55,6 +55,11 @@ def scattered(objects: int) -> Any:
     return sparse.csr_array((1.0 + random.poisson(1, 10**6), places), shape=(5000, objects))
 
 
+@cache
+def million_cells() -> Any:
+    return sparse.hstack([cells(20_000, 100_000)] * 10, format="csr")
+
+
 def corrcoef(data: Any) -> Work:
     return partial(np.corrcoef, data.toarray().astype(np.float64) if sparse.issparse(data) else data)
 
@@ -133,7 +138,8 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "proteins()", lambda: [top(proteins())]
     yield "cells()", lambda: [top(cells())]
     yield "cells(20_000, 100_000)", lambda: [top(cells(20_000, 100_000))]
-    yield "a million cells", lambda: [top(sparse.hstack([cells(20_000, 100_000)] * 10, format="csr"))]
+    yield "a million cells", lambda: [top(million_cells())]
+    yield "adjusted, a million cells", lambda: [adjusted((million_cells(), None), neighbors=20)]
     yield "adjusted, study(56_200, 755)", lambda: [adjusted(workloads.study(56_200, 755), 100_000)]
     yield "adjusted, cells()", lambda: [adjusted((cells(), None))]
     yield (

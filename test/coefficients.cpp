@@ -29,9 +29,10 @@ TEST_ON_SPACES("chains of halved k, and both sides of each limit of the tensor p
     REQUIRE(ccc::detail::HostGrid(k_list, 300).cells() == cells);
     check_against_oracle<Exec>(random.numeric_mix(18, 300), k_list, false);
   }
-  for (const int objects : {512, 768, 769, 1024, 1025, 1281, 1537, 2048, 2049}) {
+  for (const int objects : {512, 768, 769, 1024, 1025, 1281, 1537, 2048, 2049, 5120, 5121, 10'240, 10'241}) {
     check_against_oracle<Exec>(random.numeric_mix(4, objects));
   }
+  check_against_oracle<Exec>(random.numeric_mix(40, 5121));  // both groups of a block have rows
 }
 
 TEST_ON_SPACES("seeded random shapes") {

@@ -23,7 +23,9 @@ void check_tag(const std::string& kernel) {
     for (const std::string& label : log.kernels) {
       if (label.starts_with("ccc::coefficients::")) counted.insert(label.substr(19));
     }
-    CHECK(counted == std::set<std::string>{kernel, "undefined"});
+    std::set<std::string> own{kernel, "undefined"};
+    if (MaxK <= 10) own.insert("fixed_" + std::to_string(MaxK));
+    CHECK(counted == own);
   }
 }
 

@@ -160,10 +160,27 @@ TEST_ON_SPACES("features with the same gaps take the fast paths among themselves
 
 TEST_ON_SPACES("pairs with gaps of their own are the oracle's, however few objects they share") {
   Generator random(56);
-  for (const int objects : {20, 130, 300, 700}) {
+  for (const int objects : {20, 130, 300, 700, 3000}) {
     Columns columns = random.numeric_mix(objects < 500 ? 40 : 15, objects);
     for (Column& column : columns) column = random.with_gaps(column, random.below(5) * 0.22);
     check_against_oracle<Exec>(columns);
+  }
+}
+
+TEST_ON_SPACES("a sparse matrix is ranked alike under the least budget, which on a GPU has no room for a copy") {
+  const Columns columns = Generator(58).numeric_mix(12, 500);
+  for (const bool is_by_object : {false, true}) {
+    const Compressed compressed(columns, is_by_object);
+    const auto rank = [&](const ccc::Policy& policy) {
+      return ccc::partition(Exec{}, compressed.matrix(), {}, policy);
+    };
+    const auto is_copied = [&](const ccc::Policy& policy) {
+      const ToolLog log;
+      check_results(compute<Exec>(ccc::all_pairs(rank(policy))), expected_all_pairs(columns, {}));
+      return std::count(log.allocations.begin(), log.allocations.end(), "ccc::sparse::given_values") == 1;
+    };
+    CHECK(is_copied({}) == !ccc::detail::on_host<Exec>);
+    CHECK(!is_copied({.memory_budget = 9 * compressed.values.size() + (ccc::detail::on_host<Exec> ? 50'000 : 10'000)}));
   }
 }
 

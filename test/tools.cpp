@@ -43,36 +43,56 @@ TEST_ON_SPACES("each policy and size reaches the kernel that it names") {
     compute<Exec>(pairs, policy);
     std::set<std::string> names;
     for (const std::string& label : log.kernels) {
-      if (label.starts_with("ccc::coefficients::") && !label.ends_with("pack_bits") && !label.ends_with("_masks"))
-        names.insert(label.substr(19));
+      if (label.starts_with("ccc::coefficients::") && !label.ends_with("finish_masks")) names.insert(label.substr(19));
     }
     return std::accumulate(names.begin(), names.end(), std::string());
   };
   Generator random(34);
   Columns many;
   Columns tied;
+  Columns long_ones;
   while (many.size() < 700) many.push_back(random.uniform(100));
   while (tied.size() < 700) tied.push_back(random.tied(2000, 2));
   const Columns columns(many.begin(), many.begin() + 100);
   const ccc::Policy portable{.counting = ccc::Counting::portable};
+  constexpr bool has_all = ccc::detail::has_all_kernels<Exec>;
+  const std::string fixed = has_all ? "fixed_10" : "local_16";
+  const std::string gaps = has_all ? "gaps" : "local_16";
   const ccc::Counting usual = ccc::default_counting(Exec{});
   CHECK(kernels_for(tied, {}, portable) == "masks");
-  CHECK(kernels_for(many, {}, {}) == (usual == ccc::Counting::portable ? "local_10" : std::string(ccc::name(usual))));
   if (usual == ccc::Counting::tensor) {
-    CHECK(kernels_for(many, k_up_to(17), {}) == "tensor");
-    CHECK(kernels_for(columns, {}, {}) == "local_10");  // too few tiles to fill the device
+    const bool has_groups = kernels_for(many, {}, {}) == "tensor_groups";  // only a build for sm_90a has them
+    CHECK((has_groups || kernels_for(many, {}, {}) == "tensor_warps"));
+    CHECK(kernels_for(many, k_up_to(17), {}) == "tensor_any_k");
+    CHECK(kernels_for(columns, {}, {}) == fixed);  // too few tiles to fill the device
+    while (long_ones.size() < 700) long_ones.push_back(random.uniform(2000));
+    CHECK(kernels_for(long_ones, {}, {}) == (has_groups ? "tensor_long_groups" : "tensor_any_k"));
+  } else {
+    CHECK(kernels_for(many, {}, {}) == (usual == ccc::Counting::portable ? fixed : std::string(ccc::name(usual))));
   }
-  CHECK(kernels_for(columns, {10}, portable) == "local_10");
+  const auto gapped = [&](int objects) {
+    Columns made;
+    while (made.size() < 9) made.push_back(random.with_gaps(random.uniform(objects), 0.2));
+    return made;
+  };
+  CHECK(kernels_for(gapped(1000), {}, portable) == (ccc::detail::on_host<Exec> ? gaps : "gaps_local"));
+  CHECK(kernels_for(gapped(3000), {}, portable) == gaps);
+  CHECK(kernels_for(gapped(100), {}, {.scratch = ccc::Scratch::global}) == "global");
+  CHECK(kernels_for(columns, {10}, portable) == fixed);
   CHECK(kernels_for(columns, {16}, portable) == "local_16");
   CHECK(kernels_for(columns, {17}, portable) == "global");
-  CHECK(kernels_for(columns, {10}, {.scratch = ccc::Scratch::local}) == "local_10");
+  CHECK(kernels_for(columns, {10}, {.scratch = ccc::Scratch::local}) == fixed);
   CHECK(kernels_for(columns, {10}, {.scratch = ccc::Scratch::global}) == "global");
   CHECK(kernels_for({ramp(9), numeric(9, [](int) { return 1; })}, {}, {}) == "undefined");
   for (const ccc::Policy& policy : every_policy<Exec>()) {
     if (policy.counting == ccc::Counting::automatic || policy.counting == ccc::Counting::portable) continue;
-    CHECK(kernels_for({ramp(9), ramp(9)}, {}, policy) == ccc::name(policy.counting));
-    if (policy.counting == ccc::Counting::tensor || policy.scratch != ccc::Scratch::automatic) continue;
-    CHECK(kernels_for({ramp(300'000), ramp(300'000)}, {}, policy) == ccc::name(policy.counting));
+    const std::string name(ccc::name(policy.counting));
+    CHECK(kernels_for({ramp(9), ramp(9)}, {}, policy).starts_with(name));
+    if (policy.scratch != ccc::Scratch::automatic) continue;
+    const bool is_tensor = policy.counting == ccc::Counting::tensor;
+    CHECK(kernels_for({ramp(300'000), ramp(300'000)}, {}, policy) == (is_tensor ? "tensor_masks" : name));
+    if (!is_tensor && policy.counting != ccc::Counting::masks)
+      CHECK(kernels_for(gapped(100), {}, policy) == name + "_gaps");
   }
 }
 

@@ -39,6 +39,24 @@ auto in_shares(const Values& given, int threads, const Pass& pass) {
   return results;
 }
 
+/// Some objects of all features. A matrix that is compressed by feature must be read whole for that.
+Values take_objects(const Values& values, const Places& objects, int threads) {
+  const auto* sparse = std::get_if<Compressed>(&values.matrices.front().storage);
+  if (values.matrices.size() > 1 || sparse == nullptr || sparse->is_by_object)
+    return values.take(all_places(values.features()), objects);
+  const auto take_share = [&](const Values& all, Share share) {
+    const Places features = all_places(all.features());
+    const auto bound = [&](std::int64_t index) { return features.begin() + all.features() * index / share.count; };
+    return all.take(Places(bound(share.index), bound(share.index + 1)), objects);
+  };
+  Values taken;
+  for (const Values& part : in_shares(values, threads, take_share)) {
+    for (const std::int64_t place : part.places) taken.places.push_back(taken.features() + place);
+    taken.matrices.push_back(part.matrices.at(0));
+  }
+  return taken;
+}
+
 /// In whole multiples of a small unit, so that the order in which they are added changes no bit.
 struct DepthSums {
   static constexpr double unit = 0x1p-24;
@@ -104,7 +122,7 @@ bool are_multiples(const Values& values, CountsAre kind) {
 
 }  // namespace
 
-std::optional<CountsAre> recognise_counts(const Values& values) {
+std::optional<CountsAre> recognise_counts(const Values& values, int threads) {
   const std::vector<bool> is_categorical = values.are_categorical();
   const std::int64_t numeric = std::count(is_categorical.begin(), is_categorical.end(), false);
   if (numeric < least_features) return std::nullopt;
@@ -112,7 +130,7 @@ std::optional<CountsAre> recognise_counts(const Values& values) {
   constexpr std::int64_t most_objects = 64;
   Places objects = all_places(std::min(values.objects(), most_objects));
   for (std::int64_t& object : objects) object = object * values.objects() / std::ssize(objects);
-  const Values sample = values.take(all_places(values.features()), objects);
+  const Values sample = take_objects(values, objects, threads);
   std::int64_t nonzero = 0;
   double least = 0;
   double greatest = 0;

@@ -15,7 +15,7 @@ struct Depth {
 };
 
 /// Nothing unless the numeric features are counts, or were made from counts.
-std::optional<CountsAre> recognise_counts(const Values& values);
+std::optional<CountsAre> recognise_counts(const Values& values, int threads);
 
 /// The counts that normalised values were made from.
 Values recover_counts(const Values& values, CountsAre kind);

@@ -239,7 +239,7 @@ class Preparation {
 
   void measure_depth(Table& table, bool is_asked) {
     if ((!settings_.by_total && !settings_.minds_depth()) || table.has_ranks) return;
-    const std::optional<CountsAre> kind = recognise_counts(table.values);
+    const std::optional<CountsAre> kind = recognise_counts(table.values, front_.threads);
     if (!kind && !is_asked) return;
     const bool is_second = !study_.covariates.empty() && study_.covariates.back().is_depth;
     if (is_second && study_.covariates.back().makes_groups()) return;  // bins of both would leave no objects in them

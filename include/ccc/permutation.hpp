@@ -51,7 +51,7 @@ TestResult p_value(const Exec& exec, const X& x, const Y& y, const PermutationOp
   using namespace detail;
   const Request request = Request::for_p_values(permutations);
   TestResult result;
-  auto call = testing_call(exec, policy);
+  auto call = testing_call(exec, policy, make_dependence_tester<Exec>);
   write_dense(call, one_pair(exec, x, y, options, call.method.policy),
               single_outputs<Exec>(&result.coefficient, &result.p_value), request);
   return result;

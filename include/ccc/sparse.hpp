@@ -1,7 +1,7 @@
 // Feature sets from sparse matrices, which are never made dense.
 #pragma once
 
-#include <ccc/features/sparse_ranking.hpp>
+#include <ccc/features/sparse_input.hpp>
 #include <ccc/partition.hpp>
 
 namespace ccc {

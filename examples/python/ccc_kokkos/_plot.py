@@ -137,9 +137,9 @@ def plot_pair(
 ) -> Axes:
     """Draw x against y with the winning cut lines, coloured by `hue`. Two Series are joined on their index.
 
-    With `by`, the coefficient is adjusted as in `pairs`, and the first categorical covariate is the hue by default. With
-    `data`, x and y name two of its features, keywords such as `layer` and `where` apply, and the coefficient is that
-    of a list from `pairs`: counts are adjusted for depth. By the method of ranks, the residuals are drawn.
+    With `by`, the coefficient is adjusted as in `pairs`, and the first categorical covariate is the hue by default.
+    With `data`, x and y name two of its features, keywords such as `layer` and `where` apply, and the coefficient is
+    that of a list from `pairs`: counts are adjusted for depth. By the method of ranks, the residuals are drawn.
 
     Further keywords go to Axes.scatter. A Series among them, or for `hue`, follows the index too.
     """

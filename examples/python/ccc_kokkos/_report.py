@@ -69,7 +69,8 @@ def _headline(found: Findings) -> str:
     passing = int((found.rows["q"] <= level).sum())
     is_capped = passing == options.get("top") and passing < tests
     verb = "differ between the groups" if "shuffles" in found.provenance["adjustment"] else "are dependent"
-    return f"{'At least ' * is_capped}{passing:,} of {tests:,} pairs {verb}, at a false discovery rate of {100 * level:g}%."
+    count = f"{'At least ' * is_capped}{passing:,} of {tests:,} pairs"
+    return f"{count} {verb}, at a false discovery rate of {100 * level:g}%."
 
 
 def _checks(found: Findings) -> Iterator[str]:
@@ -81,9 +82,10 @@ def _checks(found: Findings) -> Iterator[str]:
             + _figure(
                 quantiles(found.sampled_p),
                 f"A Q-Q plot of {len(found.sampled_p):,} pairs, taken without regard to their values, of which "
-                f"{(found.sampled_p <= 0.05).mean():.1%} have p ≤ 0.05. Chance gives up to 5%. Real findings bend the curve "
-                "up at the right. If it lies above the line from the start, most features share something, such as a batch "
-                "or a cell type: adjust for it, unless it is what you study. Rare features lie under the line.",
+                f"{(found.sampled_p <= 0.05).mean():.1%} have p ≤ 0.05. Chance gives up to 5%. Real findings bend "
+                "the curve up at the right. If it lies above the line from the start, most features share something, "
+                "such as a batch or a cell type: adjust for it, unless it is what you study. "
+                "Rare features lie under the line.",
             )
             + "</section>"
         )
@@ -92,9 +94,10 @@ def _checks(found: Findings) -> Iterator[str]:
             "<section><h2>CCC against Spearman's correlation</h2>"
             + _figure(
                 against_spearman(found.points),
-                f"{len(found.points['x']):,} of the listed pairs: the strongest, an even sample, and the strongest with a "
-                "weak correlation. A pair is marked if it passes, while the normal test of its Spearman's correlation "
-                "would not at the same threshold. Pairs that only a correlation finds are not in this list.",
+                f"{len(found.points['x']):,} of the listed pairs: the strongest, an even sample, and the strongest "
+                "with a weak correlation. A pair is marked if it passes, while the normal test of its Spearman's "
+                "correlation would not at the same threshold. "
+                "Pairs that only a correlation finds are not in this list.",
             )
             + "</section>"
         )
@@ -111,7 +114,8 @@ def _modules(modules: Modules, names: list[str]) -> str:
         f"The best linked features of the largest {len(members)} of {modules.count} modules. Those are Leiden's "
         "communities in the network of each feature's 10 strongest pairs that pass."
     )
-    return f'<div class="grid">{_figure(heat_map(modules), caption)}{_table(("Module", "Size", "Features"), members)}</div>'
+    table = _table(("Module", "Size", "Features"), members)
+    return f'<div class="grid">{_figure(heat_map(modules), caption)}{table}</div>'
 
 
 def _sections(found: Findings, job: Job) -> Iterator[str]:
@@ -123,7 +127,8 @@ def _sections(found: Findings, job: Job) -> Iterator[str]:
     yield f'<div class="grid">{"".join(_checks(found))}</div>'
     if not found.top:
         return
-    yield '<h2>The top pairs</h2><p class="aside">Dashed lines are the winning cuts. Tied values are spread a little.</p>'
+    yield "<h2>The top pairs</h2>"
+    yield '<p class="aside">Dashed lines are the winning cuts. Tied values are spread a little.</p>'
     yield _gallery(found.top, found)
     if found.points:
         yield "<h2>The top non-linear pairs</h2>"

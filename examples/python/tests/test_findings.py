@@ -130,6 +130,7 @@ def test_plot_pair_has_the_coefficient_of_the_table():
     cells.obs["batch"] = ["u", "v", None] * 500
     with pytest.warns(UserWarning, match="500 objects have no 'batch'"):
         row = pairs(cells, by="batch", top=1).iloc[0]
+    with pytest.warns(UserWarning, match="500 objects have no 'batch'"):
         ax = plot_pair(row["x"], row["y"], data=cells, by="batch", ax=Figure().subplots())
     assert ax.get_title() == f"CCC = {row['ccc']:.3f} at k = {row['k_x']} and {row['k_y']}\nadjusted for 'batch', depth"
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["u", "v"]

@@ -59,16 +59,22 @@ class PathList {
 };
 
 template <class Exec, class... Faster>
+using GeneralPathsAnd = PathList<Exec, GeneralPath<Exec, WidestScratch>, GeneralPath<Exec, GlobalScratch>,
+                                 MaskPath<Exec, masks::PortableProduct>, Faster...>;
+
+template <class Exec, class... Faster>
 using PortablePathsAnd =
-    PathList<Exec, FixedGridPath<Exec, FixedScratch>, GappedPath<Exec>, GeneralPath<Exec, WidestScratch>,
-             GeneralPath<Exec, GlobalScratch>, MaskPath<Exec, masks::PortableProduct>, Faster...>;
+    std::conditional_t<has_all_kernels<Exec>,
+                       GeneralPathsAnd<Exec, FixedGridPath<Exec, FixedScratch>, GappedPath<Exec>, Faster...>,
+                       GeneralPathsAnd<Exec, Faster...>>;
+
+template <class Exec, Counting... Sets>
+using HostPaths = PortablePathsAnd<Exec, SimdPath<Exec, Sets>..., SimdGapsPath<Exec, Sets>...>;
 
 template <class Exec>
 auto all_paths() {
   if constexpr (on_host<Exec>) {
-    return PortablePathsAnd<Exec, SimdPath<Exec, Counting::avx512>, SimdPath<Exec, Counting::avx2>,
-                            SimdPath<Exec, Counting::simd128>, SimdGapsPath<Exec, Counting::avx512>,
-                            SimdGapsPath<Exec, Counting::avx2>, SimdGapsPath<Exec, Counting::simd128>>();
+    return HostPaths<Exec, CCC_INSTRUCTION_SETS>();
   } else if constexpr (tensor::is_compiled_for<Exec>) {
     return PortablePathsAnd<Exec, TensorPath<Exec, tensor::Taker::warps>, TensorPath<Exec, tensor::Taker::warp_groups>,
                             MaskPath<Exec, tensor::MaskProduct>>();

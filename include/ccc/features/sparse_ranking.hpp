@@ -85,7 +85,8 @@ FeatureSet<typename Exec::memory_space> build_sparse(const Exec& exec, const Spa
   std::vector<std::int64_t> offsets = checked_offsets(exec, source);
   const bool is_ordered = check_indices(exec, source, offsets);
   std::optional<Transposition<Exec>> transposition;
-  if (source.is_by_object) offsets = transposition.emplace(exec, source, plan(offsets.back(), 0).shares).count();
+  if (source.is_by_object)
+    offsets = transposition.emplace(exec, source, is_ordered, plan(offsets.back(), 0).shares).count();
   const std::int64_t batch_entries = plan(offsets.back(), segments_of(offsets, nullptr).longest).batch_entries;
 
   Progress progress(policy);
@@ -99,55 +100,5 @@ FeatureSet<typename Exec::memory_space> build_sparse(const Exec& exec, const Spa
   return set;
 }
 CCC_COMPILED(build_sparse);
-
-/// Each array leaves the host as soon as it has been copied.
-template <class Exec>
-FeatureSet<typename Exec::memory_space> move_to_space(const Exec& exec, FeatureSet<Kokkos::HostSpace> from,
-                                                      const Policy& policy) {
-  using Memory = typename Exec::memory_space;
-  spare_after<Exec>(policy, {from.bytes(), 0}, {});
-  FeatureSet<Memory> set;
-  set.grid = std::make_shared<const StoredGrid<Memory>>(exec, from.grid->host);
-  set.objects = from.objects;
-  set.min_objects = from.min_objects;
-  set.min_nonzero = from.min_nonzero;
-  set.min_nonzero_share = from.min_nonzero_share;
-  set.has_values = from.has_values;
-  set.host_infos = std::move(from.host_infos);
-  set.shared_gaps = std::move(from.shared_gaps);
-  const auto move = [&](const char* label, auto& to, auto& buffer) {
-    to = {label, buffer.size()};
-    upload_into(exec, to, buffer.data(), buffer.size());
-    buffer = {};
-  };
-  move("ccc::features::order", set.order, from.order);
-  move("ccc::features::cells", set.cell_bytes, from.cell_bytes);
-  move("ccc::features::entries", set.entry_objects, from.entry_objects);
-  move("ccc::features::starts", set.starts, from.starts);
-  move("ccc::features::together", set.together, from.together);
-  move("ccc::features::values", set.values, from.values);
-  set.store_infos(exec);
-  list_features(set);
-  return set;
-}
-
-template <class Exec, class Offsets, class Indices, class Values>
-FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const Sparse<Offsets, Indices, Values>& matrix,
-                                                      Kind kind, const Options& options, const Policy& policy) {
-  using Memory = typename Values::memory_space;
-  static_assert(
-      std::is_same_v<Memory, typename Offsets::memory_space> && std::is_same_v<Memory, typename Indices::memory_space>,
-      "ccc: the arrays of a sparse matrix must share a memory space");
-  assert_reachable<Exec, Values>();
-  require_kokkos();
-  if (std::is_same_v<typename Values::non_const_value_type, bool>) kind = Kind::categorical;
-  if constexpr (can_access<Exec, Memory>) {
-    return build_sparse(exec, sparse_source(exec, matrix, options), kind, options, policy);
-  } else {
-    return move_to_space(
-        exec, build_sparse(HostExec{}, sparse_source(HostExec{}, matrix, options), kind, options, host_policy(policy)),
-        policy);
-  }
-}
 
 }  // namespace ccc::detail

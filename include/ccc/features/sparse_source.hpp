@@ -181,7 +181,7 @@ SparseSource sparse_source(const Exec& exec, const Sparse<Offsets, Indices, Valu
     const KeyOf<T> key_of(options);
     source.keys = key_of.meaning();
     source.load = [=](const EntryPlaces& places, RankEntry* entries) {
-      launch_segments("ccc::partition::keys", exec, places.segments,
+      launch_segments("ccc::sparse::keys", exec, places.segments,
                       LoadSparseKeys<T>{.values = values, .key_of = key_of, .places = places, .entries = entries});
     };
   }

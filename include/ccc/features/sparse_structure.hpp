@@ -3,6 +3,7 @@
 
 #include <ccc/features/feature_set.hpp>
 #include <ccc/features/sparse_source.hpp>
+#include <ccc/runtime/launch_workers.hpp>
 
 namespace ccc::detail {
 
@@ -75,23 +76,34 @@ bool check_indices(const Exec& exec, const SparseSource& source, const std::vect
 
 /// Takes a share of the objects in order. It counts their entries by feature or, given arrays, writes them there.
 struct DealEntries {
+  static constexpr Crew crew = Crew::team;
+  static constexpr int max_local_words = 1;
   Integers offsets;
   Integers indices;
   std::int64_t features;
   std::int64_t shares;
+  bool may_repeat;     ///< An index, within an object.
   std::int64_t* next;  ///< By share and feature.
   std::uint32_t* objects = nullptr;
   std::uint32_t* places = nullptr;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t share) const {
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t share, std::int32_t* /*local*/) const {
     std::int64_t* own = next + share * features;
     const std::int64_t lines = offsets.size - 1;
     for (std::int64_t object = lines * share / shares; object < lines * (share + 1) / shares; ++object) {
-      for (std::int64_t start = offsets[object], end = offsets[object + 1], entry = start; entry < end; ++entry) {
-        const std::int64_t to = own[indices[entry]]++;
-        if (objects == nullptr) continue;
+      const std::int64_t start = offsets[object];
+      const auto length = static_cast<std::int32_t>(offsets[object + 1] - start);
+      const auto deal = [&](std::int32_t place) {
+        const std::int64_t to = own[indices[start + place]]++;
+        if (objects == nullptr) return;
         objects[to] = static_cast<std::uint32_t>(object);
-        places[to] = static_cast<std::uint32_t>(entry - start);
+        places[to] = static_cast<std::uint32_t>(place);
+      };
+      if (Worker::is_solo || !may_repeat) {
+        worker.each(length, deal);
+      } else {
+        worker.once([&] { SoloWorker{}.each(length, deal); });
       }
     }
   }
@@ -101,19 +113,20 @@ struct DealEntries {
 template <class Exec>
 class Transposition {
  public:
-  Transposition(const Exec& exec, const SparseSource& source, std::int64_t shares)
+  Transposition(const Exec& exec, const SparseSource& source, bool is_ordered, std::int64_t shares)
       : exec_(exec),
         next_("ccc::sparse::shares", shares * source.features),
         deal_{.offsets = source.offsets,
               .indices = source.indices,
               .features = source.features,
               .shares = shares,
+              .may_repeat = !is_ordered,
               .next = next_.data()} {}
 
   /// Returns the offsets by feature.
   [[nodiscard]] std::vector<std::int64_t> count() const {
     fill(exec_, next_.data(), next_.size(), std::int64_t{0});
-    launch("ccc::sparse::count", exec_, deal_.shares, deal_);
+    deal("ccc::sparse::count");
     std::vector<std::int64_t> next = download(exec_, next_);
     std::vector<std::int64_t> offsets(deal_.features + 1);
     for (std::int64_t feature = 0, total = 0; feature < deal_.features; offsets[++feature] = total) {
@@ -129,11 +142,15 @@ class Transposition {
   void write(std::uint32_t* objects, std::uint32_t* places) {
     deal_.objects = objects;
     deal_.places = places;
-    launch("ccc::sparse::transpose", exec_, deal_.shares, deal_);
+    deal("ccc::sparse::transpose");
     exec_.fence();
   }
 
  private:
+  void deal(const char* label) const {
+    launch_workers(label, exec_, workers_for(exec_, deal_.features), 0, deal_.shares, deal_);
+  }
+
   Exec exec_;
   Buffer<std::int64_t, typename Exec::memory_space> next_;
   DealEntries deal_;

@@ -132,7 +132,8 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
     scratch = ranking.scratch;
     least = ranking.least;
     if constexpr (!on_host<Exec>) {
-      // A matrix on the host is ranked there.
+      // A matrix on the host is copied to the device if it fits, and is else ranked where it is.
+      scratch.space += 2 * sizeof(double) * indices;
       const SparsePlan on_the_host = sparse_plan(HostExec{}, host_policy(policy));
       scratch.host = placed<HostExec>(ranked + on_the_host.scratch).host;
       least.host = placed<HostExec>(on_the_host.least).host;

@@ -17,19 +17,28 @@ std::unique_ptr<Tester> make_drawn(Call<Exec>& call, const typename Call<Exec>::
 CCC_COMPILED(make_drawn);
 
 template <class Exec>
-std::unique_ptr<Tester> make_tester(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan) {
+std::unique_ptr<Tester> make_dependence_tester(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs,
+                                               const Plan& plan) {
   const Request& request = plan.request;
-  if (pairs.differences) return std::make_unique<DifferenceTester<Exec>>(call.exec, pairs, request.keeps_evidence);
   if (request.permutations.is_drawn())
     return make_drawn(call, pairs, plan, request.permutations, pairs.size() > plan.block_pairs);
   return std::make_unique<ClosedForm<Exec>>(call.exec, pairs, plan.closed_form, request.keeps_evidence, call.progress);
 }
+CCC_COMPILED(make_dependence_tester);
+
+template <class Exec>
+std::unique_ptr<Tester> make_tester(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan) {
+  if (!pairs.differences) return make_dependence_tester(call, pairs, plan);
+  return std::make_unique<DifferenceTester<Exec>>(call.exec, pairs, plan.request.keeps_evidence);
+}
 CCC_COMPILED(make_tester);
 
+/// A call whose pairs cannot be differences names the other maker, and does not compile their test.
 template <class Exec, PolicyOrTag Given>
-Call<Exec> testing_call(const Exec& exec, const Given& policy) {
+Call<Exec> testing_call(const Exec& exec, const Given& policy,
+                        decltype(Call<Exec>::make_tester) make = make_tester<Exec>) {
   Call<Exec> call = counting_call(exec, policy);
-  call.make_tester = make_tester<Exec>;
+  call.make_tester = make;
   call.drawing = draw_method_for<Exec, Given>();
   return call;
 }

@@ -23,6 +23,20 @@
 #define CCC_INSTANCES CCC_HOST_INSTANCES
 #endif
 
+namespace ccc::detail {
+
+/// A header-only build for a CPU leaves out the portable kernels for the default k list. Its SIMD kernels do nearly all
+/// of their work, and the general ones the rest.
+#if defined(CCC_USE_COMPILED) || defined(CCC_ALL_KERNELS)
+template <class Exec>
+inline constexpr bool has_all_kernels = true;
+#else
+template <class Exec>
+inline constexpr bool has_all_kernels = !on_host<Exec>;
+#endif
+
+}  // namespace ccc::detail
+
 #ifdef CCC_USE_COMPILED
 #define CCC_COMPILED(name) CCC_INSTANCES(extern, name)
 #else

@@ -70,6 +70,34 @@ KOKKOS_FORCEINLINE_FUNCTION void assume_vector_length() {
 #endif
 }
 
+/// Threads of a flat kernel that do one item in step, and share out its long loops. On CUDA they may be a warp, which
+/// takes 32 consecutive indices of a range. Elsewhere there is one.
+struct Lockstep {
+#ifdef KOKKOS_ENABLE_CUDA
+  static constexpr std::int32_t most = 32;
+#else
+  static constexpr std::int32_t most = 1;
+#endif
+  std::int32_t own = 0;
+  std::int32_t count = 1;
+
+  KOKKOS_FORCEINLINE_FUNCTION void meet() const {
+#ifdef __CUDA_ARCH__
+    if (count > 1) __syncwarp();
+#endif
+  }
+
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void each(std::int64_t first, std::int64_t last, const Body& body) const {
+#ifdef __CUDA_ARCH__
+    for (std::int64_t i = first + own; i < last; i += count) body(i);
+#else
+    for (std::int64_t i = first; i < last; ++i) body(i);
+#endif
+    meet();
+  }
+};
+
 /// Kokkos ends a vector loop with a warp barrier on CUDA. On HIP nothing stops the compiler from moving memory
 /// accesses across the end.
 KOKKOS_FORCEINLINE_FUNCTION void finish_lane_loop() {

@@ -30,8 +30,6 @@ struct Workers {
   std::int32_t local_words = 0;
 };
 
-inline constexpr std::int32_t lane_workers_per_team = 4;
-
 template <class Exec, class Kernel>
 struct DeviceWorkers {
   using Member = typename Kokkos::TeamPolicy<Exec>::member_type;
@@ -63,7 +61,8 @@ void launch_workers(const char* label, const Exec& exec, const Workers& workers,
   if (first >= last) return;
   const std::int64_t count = std::min(workers.count, last - first);
   if constexpr (on_host<Exec>) {
-    const std::int64_t run_length = std::clamp<std::int64_t>((last - first) / (16 * count), 1, 256);
+    const std::int64_t run_length =
+        std::clamp<std::int64_t>((last - first) / (runs_per_host_worker * count), 1, longest_host_run);
     share_on_host(label, exec, count, first, last, run_length,
                   [&](std::int64_t id, std::int64_t start, std::int64_t end) {
                     alignas(64) std::array<std::int32_t, Kernel::max_local_words> local;

@@ -31,9 +31,8 @@ void insertion_sort(const Entry* from, Entry* to, std::int64_t count) {
 /// Sorts on one CPU thread by spreading the keys' range over buckets: 4 x faster than std::sort at 1,000.
 template <class Entry>
 void bucket_sort(Entry* data, Entry* spare, std::int64_t count) {  // NOLINT(misc-no-recursion): 11 levels at most
-  constexpr std::int64_t small = 32;
   constexpr int max_bits = 11;
-  if (count <= small) return insertion_sort(data, data, count);
+  if (count <= longest_insertion_sort) return insertion_sort(data, data, count);
   std::uint64_t low = sort_key(data[0]);
   std::uint64_t high = low;
   for (std::int64_t i = 1; i < count; ++i) {
@@ -53,7 +52,7 @@ void bucket_sort(Entry* data, Entry* spare, std::int64_t count) {  // NOLINT(mis
   for (std::int64_t i = 0; i < count; ++i) spare[next[bucket_of(data[i])]++] = data[i];
   std::int64_t first = 0;
   for (std::uint64_t bucket = 0; bucket < buckets; first = next[bucket++]) {
-    if (next[bucket] - first > small) bucket_sort(spare + first, data + first, next[bucket] - first);
+    if (next[bucket] - first > longest_insertion_sort) bucket_sort(spare + first, data + first, next[bucket] - first);
   }
   insertion_sort(spare, data, count);  // only the small buckets are still out of order
 }

@@ -39,7 +39,7 @@ struct SumCopies {
 
 /// Results crowd into a few bins, so threads spread over copies of a small histogram.
 inline std::int64_t tally_copies(std::int64_t bins, std::int64_t values) {
-  return std::clamp<std::int64_t>(std::min(values / 16, std::int64_t{1} << 20) / bins, 1, 64);
+  return std::clamp<std::int64_t>(std::min(values / 16, most_tally_counters) / bins, 1, most_tally_copies);
 }
 
 inline std::size_t tally_bytes(std::int64_t bins, std::int64_t values) {
@@ -65,9 +65,8 @@ class Tally {
   template <class Visit>
   void finish(const Visit& visit) {
     if (copies_ > 1) launch_runs("ccc::tally::sum", exec_, 0, bins_, SumCopies{counts_.data(), bins_, copies_});
-    constexpr std::int64_t chunk = 1 << 16;
     for (std::int64_t bin = 0; bin < bins_;) {
-      for (const std::uint64_t count : download(exec_, counts_, bin, std::min(chunk, bins_ - bin))) {
+      for (const std::uint64_t count : download(exec_, counts_, bin, std::min(tally_download_bins, bins_ - bin))) {
         if (count != 0) visit(bin, static_cast<std::int64_t>(count));
         ++bin;
       }

@@ -19,6 +19,7 @@ struct Tuning {
   std::size_t workspace_bytes;      ///< Counting scratch, for each host thread or for a whole device.
   std::size_t mask_bytes;           ///< The part of it that the mask path uses.
   std::int64_t adjusted_panel;      ///< Cuts along each side of a panel of the method of tables.
+  std::int64_t memo_slots;          ///< Of evidence, for each host thread or for a whole device.
 };
 
 inline constexpr Tuning host_tuning{
@@ -32,6 +33,7 @@ inline constexpr Tuning host_tuning{
     .workspace_bytes = 64 * mebibyte,
     .mask_bytes = 32 * mebibyte,
     .adjusted_panel = 512,
+    .memo_slots = 1 << 14,
 };
 
 inline constexpr Tuning device_tuning{
@@ -45,6 +47,7 @@ inline constexpr Tuning device_tuning{
     .workspace_bytes = 512 * mebibyte,
     .mask_bytes = 512 * mebibyte,
     .adjusted_panel = 4096,
+    .memo_slots = 1 << 22,
 };
 
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
@@ -58,7 +61,7 @@ inline constexpr std::int64_t pairs_per_sampled = 1024;  // for the p-value up t
 inline constexpr std::int64_t least_sample = 1024;
 inline constexpr std::int64_t most_sample = 1 << 18;
 inline constexpr std::int64_t sampled_draws = 4096;
-inline constexpr std::int64_t memo_slots = 1 << 14;  // of evidence, on each CPU thread
+inline constexpr std::size_t device_evidence_bytes = 256 * mebibyte;  // scratch for exact tails
 inline constexpr std::int64_t pairs_per_untied_profile = 16;
 inline constexpr std::size_t null_cache_bytes = 4096 * mebibyte;
 inline constexpr std::int64_t most_shared_gaps = 32;      // rarer ones hold too few of the pairs to matter
@@ -78,6 +81,7 @@ inline constexpr std::int64_t local_gap_words = 1400;  // four workers' scratch 
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache
 inline constexpr std::int64_t tensor_column_tiles = 4096;
 inline constexpr int tensor_groups = 3;                 // in a block: as many as the registers hold
+inline constexpr int long_tensor_groups = 2;            // which also hold the masks that they load ahead
 inline constexpr std::int32_t tensor_block_rows = 256;  // more would leave the device idle at the end of a launch
 inline constexpr double tensor_group_gain = 0.55;
 inline constexpr std::int32_t trial_rows = 256;  // of the tile on which an unknown card's paths are timed
@@ -90,6 +94,19 @@ inline constexpr double device_speed_in_host_threads = 300;  // on the low side,
 inline constexpr std::int32_t long_item_steps = 8192;  // from here on a large team pays
 inline constexpr std::int32_t small_team = 64;
 inline constexpr std::int32_t large_team = 256;
+inline constexpr std::int32_t lane_workers_per_team = 4;
+inline constexpr std::int64_t runs_per_host_worker = 16;  // so that all finish at about the same time
+inline constexpr std::int64_t longest_host_run = 256;
+inline constexpr std::int64_t host_evidence_run = 64;
+inline constexpr std::int64_t longest_gap_run = 64;  // of half vectors of pairs
+inline constexpr std::int64_t longest_draw_run = 8;  // and of draws
+inline constexpr std::int64_t longest_insertion_sort = 32;
+inline constexpr std::int64_t most_tally_copies = 64;
+inline constexpr std::int64_t most_tally_counters = 1 << 20;
+inline constexpr std::int64_t tally_download_bins = 1 << 16;
+inline constexpr std::int32_t remembered_refits = 512;  // of tie-free features, on each CPU thread
+inline constexpr std::int32_t simd_prefetched_objects = 2048;
+inline constexpr std::size_t upload_stage_bytes = 32 * mebibyte;
 inline constexpr double nanoseconds_per_p_value = 20;
 inline constexpr double nanoseconds_per_undefined_pair = 20;
 
@@ -138,6 +155,7 @@ inline constexpr double host_mask_packing = 3;  // for each object of a feature
 inline constexpr double device_mask_packing = 0.01;
 inline constexpr double device_mask_batch_nanoseconds = 1e5;
 inline constexpr double device_dropping_nanoseconds = 0.01;  // for each object of a pair with gaps
+inline constexpr double device_moving_nanoseconds = 0.0075;  // the same, where only the cuts move
 inline constexpr double device_expanding_nanoseconds = 0.02;
 inline constexpr PairCosts device_fixed_costs{.pair = 1.45, .object = 0.0004};
 inline constexpr PairCosts device_local_costs{.pair = 1.5, .object = 0.00045, .term = 0.006};

@@ -17,6 +17,17 @@ struct Maximum {
   }
 };
 
+/// Gives each word to one of a worker's loop items.
+template <class Worker, class Holds>
+KOKKOS_FORCEINLINE_FUNCTION void pack_bits_by_word(const Worker& worker, std::int32_t count, const Holds& holds,
+                                                   std::uint32_t* words) {
+  worker.each(count / 32 + 1, [&](std::int32_t word) {
+    std::uint32_t bits = 0;
+    for (std::int32_t i = 32 * word; i < smaller(count, 32 * word + 32); ++i) bits |= (holds(i) ? 1U : 0U) << i % 32;
+    words[word] = bits;
+  });
+}
+
 /// One thread. Its tables have one writer, so nothing is atomic.
 struct SoloWorker {
   static constexpr bool is_solo = true;
@@ -62,6 +73,12 @@ struct SoloWorker {
     return best;
   }
 
+  /// Writes holds(i) for each i under `count` into count / 32 + 1 words, whose other bits are 0.
+  template <class Holds>
+  KOKKOS_FORCEINLINE_FUNCTION void pack_bits(std::int32_t count, const Holds& holds, std::uint32_t* words) const {
+    pack_bits_by_word(*this, count, holds, words);
+  }
+
   /// Returns the value before the increment.
   template <class Count>
   KOKKOS_FORCEINLINE_FUNCTION static Count increment(Count* counter) {
@@ -69,6 +86,11 @@ struct SoloWorker {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void flip(std::uint32_t* word, std::uint32_t bits) { *word ^= bits; }
+
+  /// The bytes begin at a whole word, and none may leave its range.
+  KOKKOS_FORCEINLINE_FUNCTION static void add_to_byte(std::uint8_t* bytes, std::uint32_t index, std::int32_t amount) {
+    bytes[index] = static_cast<std::uint8_t>(bytes[index] + amount);
+  }
 };
 
 struct SharedCounters {
@@ -82,6 +104,11 @@ struct SharedCounters {
 
   KOKKOS_FORCEINLINE_FUNCTION static void flip(std::uint32_t* word, std::uint32_t bits) {
     Kokkos::atomic_fetch_xor(word, bits);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void add_to_byte(std::uint8_t* bytes, std::uint32_t index, std::int32_t amount) {
+    Kokkos::atomic_fetch_add(reinterpret_cast<std::uint32_t*>(bytes) + index / 4, static_cast<std::uint32_t>(amount)
+                                                                                      << index % 4 * 8);
   }
 };
 
@@ -178,6 +205,22 @@ struct LaneWorker : SharedCounters {
   KOKKOS_FORCEINLINE_FUNCTION void once(const Body& body) const {
     Kokkos::single(Kokkos::PerThread(team), body);
     finish_lane_loop();
+  }
+
+  template <class Holds>
+  KOKKOS_FORCEINLINE_FUNCTION void pack_bits(std::int32_t count, const Holds& holds, std::uint32_t* words) const {
+#ifdef __CUDA_ARCH__
+    // By a vote, so that neighbouring lanes read neighbouring values.
+    const auto lane = static_cast<std::int32_t>(threadIdx.x);
+#pragma unroll 4
+    for (std::int32_t first = 0; first <= count; first += lanes_per_worker) {
+      const std::uint32_t bits = __ballot_sync(~0U, first + lane < count && holds(first + lane));
+      if (lane == 0) words[first / lanes_per_worker] = bits;
+    }
+    __syncwarp();
+#else
+    pack_bits_by_word(*this, count, holds, words);
+#endif
   }
 
   template <class Term>

@@ -41,7 +41,7 @@ struct BestAri {
 };
 
 /// Where no k is wanted, one division does for all: rounding keeps the order of the fractions. Their cross products
-/// are compared exactly, with the error of one of them, while they have well under 106 bits.
+/// are compared exactly, with the error of one of them, since they have under 106 bits.
 struct BestFraction {
   AriFraction best{.numerator = below_every_ari, .denominator = 1};
 

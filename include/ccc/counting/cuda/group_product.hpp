@@ -10,7 +10,6 @@ namespace ccc::detail::tensor {
 inline constexpr int group_lanes = 4 * warp_lanes;
 inline constexpr int group_rows = 32;
 inline constexpr int group_columns = 4;
-inline constexpr int default_twins = 22;
 
 /// The table entries where a twin of a lane's x meets one of its y.
 struct TwinCounts {
@@ -29,6 +28,9 @@ __device__ inline std::uint64_t descriptor_of(const SharedTwin* twins) {
          sizeof(SharedTwin) / unit << 32;
 }
 
+/// Added to a descriptor, it names the next step's twins.
+inline constexpr std::uint64_t descriptor_step = default_twins * sizeof(SharedTwin) / 16;
+
 #define CCC_TWIN(as, i) as(counts[i].a[0]), as(counts[i].b[0]), as(counts[i].c[0]), as(counts[i].d[0])
 #define CCC_ELEVEN_TWINS(as, i)                                                                                \
   CCC_TWIN(as, i), CCC_TWIN(as, i + 1), CCC_TWIN(as, i + 2), CCC_TWIN(as, i + 3), CCC_TWIN(as, i + 4),         \
@@ -46,15 +48,14 @@ __device__ inline std::uint64_t descriptor_of(const SharedTwin* twins) {
       : "r"(x.words[0]), "r"(x.words[1]), "r"(x.words[2]), "r"(x.words[3]), "l"(y))
 
 /// All lanes of a group call it together, and wait for the counts. Meanwhile other groups have the integer units.
-template <int Steps>
+template <bool Adds, int Steps>
 __device__ __forceinline__ void multiply_twin(const Fragment (&x)[Steps], std::uint64_t y,
                                               TwinCounts (&counts)[default_twins]) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-  CCC_PRODUCT("=r", 0, x[0], y);
+  if constexpr (!Adds) CCC_PRODUCT("=r", 0, x[0], y);
 #pragma unroll
-  for (int step = 1; step < Steps; ++step)
-    CCC_PRODUCT("+r", 1, x[step], y + step * default_twins * sizeof(SharedTwin) / 16);
+  for (int step = Adds ? 0 : 1; step < Steps; ++step) CCC_PRODUCT("+r", 1, x[step], y + step * descriptor_step);
   asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
   asm volatile("" : CCC_ELEVEN_TWINS("+r", 0), CCC_ELEVEN_TWINS("+r", 11)::"memory");  // no count is read earlier
 #endif

@@ -71,7 +71,7 @@ struct MaskProduct {
     const auto row_teams = static_cast<std::int32_t>(divide_up(product.x.masks, 2 * masks::tile_masks));
     const auto teams = static_cast<int>(row_teams * divide_up(product.y.masks, 2 * masks::tile_masks));
     using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<4 * warp_lanes, 2>>;
-    Kokkos::parallel_for("ccc::coefficients::tensor", light_weight(Teams(exec, teams, 4, warp_lanes)),
+    Kokkos::parallel_for("ccc::coefficients::tensor_masks", light_weight(Teams(exec, teams, 4, warp_lanes)),
                          MultiplyMaskTiles{.product = product, .row_teams = row_teams});
 #endif
   }

@@ -148,12 +148,11 @@ void pack(const Exec& exec, const PairBatch& batch, const Panel& panel, Side sid
                         .is_rows = has_row_tiles,
                         .is_for_groups = taker == Taker::warp_groups};
   const std::int64_t tiles = is_rows ? panel.row_tiles * tile_rows / operand.tile_features() : panel.column_tiles;
-  constexpr const char* label = "ccc::coefficients::pack_bits";
   if (batch.x.grid.cells <= CellWords::max_cells) {
-    launch(label, exec, tiles * panel.steps * warp_lanes, MasksFromCells{operand});
+    launch("ccc::pack::from_cells", exec, tiles * panel.steps * warp_lanes, MasksFromCells{operand});
   } else {
     fill(exec, operand.bits, tiles * operand.tile_fragments, Fragment{});
-    launch(label, exec, tiles * operand.tile_features() * batch.x.objects, MasksFromOrder{operand});
+    launch("ccc::pack::from_order", exec, tiles * operand.tile_features() * batch.x.objects, MasksFromOrder{operand});
   }
 }
 

@@ -15,6 +15,7 @@ inline constexpr int warp_lanes = 32;
 inline constexpr int max_k = 64;  // a set of k is one word
 inline constexpr std::int32_t max_objects = max_objects_exact_in_double;
 inline constexpr std::uint64_t default_list = 0b11'1111'1110;
+inline constexpr int default_twins = 22;
 
 /// One lane's share of an operand, in the register order of mma.m16n8k256.
 struct alignas(16) Fragment {
@@ -72,10 +73,10 @@ struct Panel {
 
 /// The largest panel of a batch that fits `bytes`. It has no tiles if none does, or past this path's limits.
 inline Panel largest_panel(std::int64_t rows, std::int64_t columns, std::int64_t objects, std::span<const int> k_list,
-                           std::int64_t bytes) {
+                           std::int64_t bytes, std::int64_t step_multiple) {
   Panel panel{};
   if (k_list.empty() || k_list.back() > max_k || objects > max_objects) return panel;
-  panel.steps = static_cast<std::int32_t>(divide_up(objects, step_objects));
+  panel.steps = static_cast<std::int32_t>(divide_up(objects, step_objects * step_multiple) * step_multiple);
   panel.partitions = Partitions::of(k_list);
   const std::int64_t fragments = bytes / std::int64_t{sizeof(Fragment)};
   panel.row_tiles = static_cast<std::int32_t>(

@@ -16,7 +16,9 @@ class TensorPath {
   TensorPath(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes)
       : exec_(exec),
         traits_(traits),
-        panel_(tensor::largest_panel(traits.x.size, traits.y.size, traits.objects, traits.k, most_bytes)) {}
+        panel_(tensor::largest_panel(
+            traits.x.size, traits.y.size, traits.objects, traits.k, most_bytes,
+            is_for_groups ? tensor::held_steps(divide_up(traits.objects, tensor::step_objects)) : 1)) {}
 
   [[nodiscard]] bool applies() const {
     if (!traits_.is_regular() || traits_.has_sparse() || traits_.is_listed || panel_.row_tiles == 0 ||

@@ -21,6 +21,7 @@ __device__ void each_masked(const Partitions& partitions, const Fragment* bits, 
 
 /// For any k list. Registers hold the counts of a twin of x against a few twins of y, while the steps pass.
 struct GeneralSweep {
+  static constexpr const char* label = "ccc::coefficients::tensor_any_k";
   static constexpr int resident_warps = 12;
   static constexpr int team_rows = 2;
   static constexpr int team_columns = 2;
@@ -85,6 +86,7 @@ struct GeneralSweep {
 /// of y pass in code without a branch.
 template <int Steps>
 struct DefaultSweep {
+  static constexpr const char* label = "ccc::coefficients::tensor_warps";
   static constexpr int resident_warps = 12;
   static constexpr int team_rows = 4;
   static constexpr int team_columns = 1;

@@ -37,7 +37,7 @@ void multiply_by(const Exec& exec, const PairBatch& batch, const Panel& panel) {
   using Teams = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warps * warp_lanes, Sweep::resident_warps / warps>>;
   const auto row_teams = static_cast<std::int32_t>(divide_up(panel.row_tiles, Sweep::team_rows));
   const auto teams = static_cast<int>(row_teams * divide_up(panel.column_tiles, Sweep::team_columns));
-  Kokkos::parallel_for("ccc::coefficients::tensor", light_weight(Teams(exec, teams, warps, warp_lanes)),
+  Kokkos::parallel_for(Sweep::label, light_weight(Teams(exec, teams, warps, warp_lanes)),
                        TensorPairs<Sweep>{.batch = batch, .panel = panel, .row_teams = row_teams});
 }
 

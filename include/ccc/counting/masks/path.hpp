@@ -134,7 +134,7 @@ class MaskPath {
 
   void pack(const FeatureTable& table, const FeatureList& list, const masks::Side& side,
             const masks::Panel& panel) const {
-    launch("ccc::coefficients::pack_bits", exec_, std::int64_t{side.features} * panel.steps,
+    launch("ccc::pack::masks", exec_, std::int64_t{side.features} * panel.steps,
            masks::PackMasks{.table = table, .list = list, .side = side, .first_step = panel.first_step});
   }
 

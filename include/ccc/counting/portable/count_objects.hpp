@@ -83,6 +83,36 @@ struct ByOrder {
   }
 };
 
+/// The entries of a sparse feature, whose objects ascend, so that `labels` is read in order too.
+struct ByEntries {
+  SparseEntries walked;
+  const std::uint8_t* labels;
+  std::int32_t* table;
+  std::int32_t cell_stride;
+  std::int32_t label_stride;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t items() const { return walked.size; }
+
+  template <class Add>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int32_t entry, const Add& add) const {
+    const std::int32_t cell = walked.cells[entry];
+    if (cell < idle_cell) add(table + cell * cell_stride + labels[walked.objects[entry]] * label_stride);
+  }
+};
+
+/// A sparse feature's cell byte for each object, in `words`.
+template <class Worker>
+KOKKOS_FUNCTION const std::uint8_t* spread_cells(const Worker& worker, const Feature& feature, std::int32_t objects,
+                                                 std::int32_t* words) {
+  const auto zeros = static_cast<std::int32_t>(0x01010101U * feature.zero_cell());
+  worker.each((objects + 3) / 4, [=](std::int32_t word) { words[word] = zeros; });
+  auto* cells = reinterpret_cast<std::uint8_t*>(words);
+  worker.each(feature.sparse.size, [cells, entries = feature.sparse](std::int32_t entry) {
+    if (entries.cells[entry] != idle_cell) cells[entries.objects[entry]] = entries.cells[entry];
+  });
+  return cells;
+}
+
 /// Counts two features with the same objects by walking one in its order. What a sparse one leaves out follows from the
 /// other's cell sizes.
 template <class Worker>
@@ -98,8 +128,17 @@ KOKKOS_FUNCTION void count_by_order(const Worker& worker, const Feature& walked,
                                          .label_stride = label_stride,
                                          .share = positions_per_item<Worker>});
   };
-  if (other.cell_of != nullptr && other.cells <= max_byte_cells) {
-    count(other.cell_of);
+  if ((other.cell_of != nullptr || other.sparse.size + other.sparse.zeros > 0) && other.cells <= max_byte_cells) {
+    const std::uint8_t* bytes = other.cell_of != nullptr ? other.cell_of : spread_cells(worker, other, objects, labels);
+    if (walked.sparse.size > 0 && walked.cells <= max_byte_cells) {
+      count_objects(worker, ByEntries{.walked = walked.sparse,
+                                      .labels = bytes,
+                                      .table = table,
+                                      .cell_stride = cell_stride,
+                                      .label_stride = label_stride});
+    } else {
+      count(bytes);
+    }
   } else {
     if (other.sparse.zeros > 0)
       worker.each(objects, [labels, zero = other.zero_cell()](std::int32_t object) { labels[object] = zero; });

@@ -81,7 +81,8 @@ class FixedGridPath {
 
   void run(const PairBatch& batch, char* /*workspace*/, Progress& progress) const {
     const Workers workers{.count = exec_.concurrency(), .local_words = Kernel::max_local_words};
-    launch_pairs<ScratchPolicy>(exec_, workers, traits_, Kernel{batch}, progress);
+    launch_pairs("ccc::coefficients::fixed_" + std::to_string(ScratchPolicy::max_k), exec_, workers, traits_,
+                 Kernel{batch}, progress);
   }
 
  private:

@@ -57,12 +57,14 @@ class GeneralPath {
     // Large teams idle while a local table is summed, so they pay only where pairs are too few to fill a device.
     const bool are_pairs_many =
         ScratchPolicy::is_local && traits.is_complete && traits.items > exec.concurrency() / small_team;
-    workers_ = workers_for(exec, are_pairs_many ? 0 : traits.objects + table + candidates);
+    const std::int64_t spread = traits.has_sparse() ? traits.objects / 4 : 0;  // whose room limits the teams
+    workers_ = workers_for(exec, are_pairs_many ? spread : traits.objects + table + candidates);
     workers_.count = std::min(workers_.count, traits.items);
     const std::int64_t most_words = most_bytes / std::int64_t{sizeof(std::int32_t)} / 32 * 32;
     if constexpr (ScratchPolicy::is_local) {
       workers_.local_words = static_cast<std::int32_t>(table);
-      if (traits.is_complete && !traits.has_sparse()) layout_ = {};
+      // Only a sparse feature needs room, for a cell byte of each object.
+      if (traits.is_complete) layout_ = {.labels = traits.has_sparse() ? divide_up(traits.objects, 4) : 0};
     } else {
       layout_.table = std::min({table, largest_dense_table, most_words - layout_.words()});
     }
@@ -97,7 +99,7 @@ class GeneralPath {
   void run(const PairBatch& batch, char* workspace, Progress& progress) const {
     const GeneralPairs<ScratchPolicy> kernel{
         .batch = batch, .layout = layout_, .workspace = reinterpret_cast<std::int32_t*>(workspace)};
-    launch_pairs<ScratchPolicy>(exec_, workers_, traits_, kernel, progress);
+    launch_pairs(kernel_label<ScratchPolicy>("ccc::coefficients"), exec_, workers_, traits_, kernel, progress);
   }
 
  private:

@@ -25,10 +25,9 @@ std::string kernel_label(const char* step) {
   }
 }
 
-template <class ScratchPolicy, class Exec, class Kernel>
-void launch_pairs(const Exec& exec, const Workers& workers, const PairTraits& traits, const Kernel& kernel,
-                  Progress& progress) {
-  const std::string label = kernel_label<ScratchPolicy>("ccc::coefficients");
+template <class Exec, class Kernel>
+void launch_pairs(const std::string& label, const Exec& exec, const Workers& workers, const PairTraits& traits,
+                  const Kernel& kernel, Progress& progress) {
   progress.paced(exec, traits.items, host_pair_nanoseconds(traits, true), [&](std::int64_t first, std::int64_t last) {
     launch_workers(label.c_str(), exec, workers, first, last, kernel);
   });

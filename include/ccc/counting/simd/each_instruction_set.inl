@@ -1,5 +1,5 @@
-// Includes the file that CCC_SIMD_BODY names once for each instruction set, each in its own namespace so that the
-// linker cannot merge them.
+// Includes the file that CCC_SIMD_BODY names once for each instruction set that is built, each in its own namespace so
+// that the linker cannot merge them.
 
 #define CCC_SIMD_FUNCTION CCC_SIMD_TARGET inline __attribute__((noinline))
 #define CCC_SIMD_INLINE CCC_SIMD_TARGET inline __attribute__((always_inline))
@@ -9,7 +9,7 @@
 #define CCC_SIMD_UNROLL _Pragma("GCC unroll 32")
 #endif
 
-#ifdef CCC_HAS_SIMD
+#if defined(CCC_HAS_SIMD) && defined(CCC_WITH_SIMD128)
 namespace ccc::detail::simd::simd128 {
 #define CCC_SIMD_TARGET
 #define CCC_SIMD_BYTES 16
@@ -19,7 +19,7 @@ namespace ccc::detail::simd::simd128 {
 }  // namespace ccc::detail::simd::simd128
 #endif
 
-#ifdef CCC_HAS_X86_SIMD
+#if defined(CCC_HAS_SIMD) && defined(CCC_WITH_AVX2)
 namespace ccc::detail::simd::avx2 {
 #define CCC_SIMD_TARGET __attribute__((target("avx2")))
 #define CCC_SIMD_BYTES 32
@@ -27,7 +27,9 @@ namespace ccc::detail::simd::avx2 {
 #undef CCC_SIMD_BYTES
 #undef CCC_SIMD_TARGET
 }  // namespace ccc::detail::simd::avx2
+#endif
 
+#if defined(CCC_HAS_SIMD) && defined(CCC_WITH_AVX512)
 namespace ccc::detail::simd::avx512 {
 #define CCC_SIMD_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni")))
 #define CCC_SIMD_BYTES 64

@@ -25,14 +25,15 @@ class GapCounter {
   GapCounter(const Grid& grid, std::int32_t objects)
       : grid_(grid),
         objects_(objects),
-        untied_(std::min(objects + 1, most_untied)),
+        untied_(std::min(objects + 1, remembered_refits)),
         x_columns_(objects + 1 + overhang),
         y_columns_(objects + 1 + overhang),
         column_of_(objects),
         kept_(objects + 1) {}
 
   static std::int64_t bytes(std::int32_t objects) {
-    return std::int64_t{sizeof(Refit)} * std::min(objects + 1, most_untied) + 8 * std::int64_t{objects + 1 + overhang};
+    return std::int64_t{sizeof(Refit)} * std::min(objects + 1, remembered_refits) +
+           8 * std::int64_t{objects + 1 + overhang};
   }
 
   /// Adds to table[entry * lanes]. Returns false, and adds nothing, if the pair is undefined.
@@ -70,7 +71,6 @@ class GapCounter {
   }
 
  private:
-  static constexpr std::int32_t most_untied = 512;
   static constexpr std::int32_t overhang = 16;
 
   /// The table's row or column for each rank, and for one more.
@@ -98,7 +98,7 @@ class GapCounter {
   }
 
   const Refit& untied(std::int32_t objects) {
-    Refit& refit = untied_[objects % most_untied];
+    Refit& refit = untied_[objects % remembered_refits];
     if (std::exchange(refit.objects, objects) == objects) return refit;
     refit.partitions = objects < 3 ? 0 : grid_.partitions_for(objects);
     refit.starts[0] = 0;

@@ -47,8 +47,9 @@ class SimdGapsPath {
     };
     for (std::int64_t worker = 0; worker < threads_; ++worker)
       tasks[worker] = std::make_unique<simd::GapTask>(batch, workspace + worker * thread_bytes);
-    const std::string label = "ccc::coefficients::" + std::string(name(counting));
-    const std::int64_t run_length = lanes / 2 * std::clamp<std::int64_t>(traits_.items / (4 * lanes * threads_), 1, 64);
+    const std::string label = "ccc::coefficients::" + std::string(name(counting)) + "_gaps";
+    const std::int64_t run_length =
+        lanes / 2 * std::clamp<std::int64_t>(traits_.items / (4 * lanes * threads_), 1, longest_gap_run);
     progress.paced(exec_, traits_.items, pair_nanoseconds(), [&](std::int64_t first, std::int64_t last) {
       share_on_host(label.c_str(), exec_, threads_, first, last, run_length, compute_run);
     });

@@ -3,6 +3,24 @@
 
 #include <ccc/types/policy.hpp>
 
+// Each set takes seconds to compile, so a header-only build has one: AVX-512 if its flags allow that, and else AVX2,
+// which nearly every x86 machine has. ccc::compiled has all, and chooses at run time.
+#if !defined(__x86_64__)
+#define CCC_INSTRUCTION_SETS Counting::simd128
+#define CCC_WITH_SIMD128
+#elif defined(CCC_USE_COMPILED) || defined(CCC_ALL_KERNELS)
+#define CCC_INSTRUCTION_SETS Counting::avx512, Counting::avx2, Counting::simd128
+#define CCC_WITH_AVX512
+#define CCC_WITH_AVX2
+#define CCC_WITH_SIMD128
+#elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && defined(__AVX512VNNI__)
+#define CCC_INSTRUCTION_SETS Counting::avx512
+#define CCC_WITH_AVX512
+#else
+#define CCC_INSTRUCTION_SETS Counting::avx2
+#define CCC_WITH_AVX2
+#endif
+
 #if defined(__GNUC__) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && \
     __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define CCC_HAS_SIMD
@@ -12,15 +30,19 @@
 #endif
 
 /// Makes a call in the namespace of an instruction set that runs here.
-#if defined(CCC_HAS_X86_SIMD)
+#if !defined(CCC_HAS_SIMD)
+#define CCC_SIMD_CALL(counting, call) static_cast<void>(0)
+#elif defined(CCC_WITH_AVX512) && defined(CCC_WITH_AVX2)
 #define CCC_SIMD_CALL(counting, call)                  \
   ((counting) == Counting::avx512 ? simd::avx512::call \
    : (counting) == Counting::avx2 ? simd::avx2::call   \
                                   : simd::simd128::call)
-#elif defined(CCC_HAS_SIMD)
-#define CCC_SIMD_CALL(counting, call) simd::simd128::call
+#elif defined(CCC_WITH_AVX512)
+#define CCC_SIMD_CALL(counting, call) simd::avx512::call
+#elif defined(CCC_WITH_AVX2)
+#define CCC_SIMD_CALL(counting, call) simd::avx2::call
 #else
-#define CCC_SIMD_CALL(counting, call) static_cast<void>(0)
+#define CCC_SIMD_CALL(counting, call) simd::simd128::call
 #endif
 
 namespace ccc::detail::simd {
@@ -31,7 +53,10 @@ constexpr int lanes_of(Counting counting) {
   return counting == Counting::avx2 ? 32 : 16;
 }
 
-inline bool runs_here([[maybe_unused]] Counting counting) {
+inline bool runs_here(Counting counting) {
+  bool is_built = false;
+  for (const Counting built : {CCC_INSTRUCTION_SETS}) is_built |= built == counting;
+  if (!is_built) return false;
 #ifdef CCC_HAS_X86_SIMD
   if (counting == Counting::avx2) return __builtin_cpu_supports("avx2");
   if (counting == Counting::avx512) {

@@ -34,7 +34,8 @@ struct NormalBound {
 /// The tables of two profiles on the same objects, at one coefficient.
 class PairTables {
  public:
-  KOKKOS_FUNCTION PairTables(const Profile& x, const Profile& y, const Grid& grid, double coefficient, double* scratch)
+  KOKKOS_FUNCTION PairTables(const Profile& x, const Profile& y, const Grid& grid, double coefficient,
+                             const TailScratch& scratch)
       : x_(x),
         y_(y),
         grid_(grid),
@@ -117,7 +118,7 @@ class PairTables {
       return own.outside <= most_rare_objects && (ends_early || (partner.is_categorical && own.clusters == 2));
     };
     if (!suits(a, y) && !suits(b, x)) return smooth;
-    lacks_scratch = scratch_ == nullptr;
+    lacks_scratch = scratch_.weights == nullptr;
     if (lacks_scratch) return 0;
     const bool is_in_x = suits(a, y);
     const Moments& rare = is_in_x ? a : b;
@@ -130,7 +131,7 @@ class PairTables {
   const Profile& y_;
   const Grid& grid_;
   double coefficient_;
-  double* scratch_;
+  TailScratch scratch_;
   double all_;
 };
 
@@ -143,8 +144,8 @@ KOKKOS_INLINE_FUNCTION bool may_reach(const Profile& x, const Profile& y, double
 /// Evidence that is less than `wanted` may come as an upper bound that is less too. The result is NaN if it takes the
 /// `scratch` of log_rare_cluster_tail, and that is null.
 KOKKOS_INLINE_FUNCTION double pair_evidence(const Profile& x, const Profile& y, const Grid& grid, double coefficient,
-                                            double* scratch, double wanted = 0, const AdjustedSide& of_x = {},
-                                            const AdjustedSide& of_y = {}) {
+                                            const TailScratch& scratch, double wanted = 0,
+                                            const AdjustedSide& of_x = {}, const AdjustedSide& of_y = {}) {
   if (coefficient <= 0) return 0;
   // Every shuffle gives the same coefficient.
   if (is_trivial(x.moments->clusters, x.objects) || is_trivial(y.moments->clusters, y.objects)) return 0;

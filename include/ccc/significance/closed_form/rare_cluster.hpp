@@ -2,12 +2,18 @@
 // the categories are about as large as each other, and errs a little upwards elsewhere.
 #pragma once
 
+#include <ccc/runtime/intrinsics.hpp>
 #include <ccc/significance/closed_form/tails.hpp>
 
 namespace ccc::detail {
 
 inline constexpr std::int32_t most_rare_objects = 20;
 inline constexpr std::int32_t rare_cluster_scratch = 4096;  ///< Doubles.
+
+struct TailScratch {
+  double* weights = nullptr;
+  Lockstep lanes{};  ///< That share it.
+};
 
 /// The chance that at least `needed` pairs of objects are together in both partitions.
 ///
@@ -16,7 +22,9 @@ inline constexpr std::int32_t rare_cluster_scratch = 4096;  ///< Doubles.
 /// turn, with a weight for each number of objects dealt and each shortfall so far. Shortfalls are rounded down to a
 /// power of two, which is finer for a higher `needed`.
 KOKKOS_INLINE_FUNCTION double log_rare_cluster_tail(std::int32_t rare, const Feature& other, const Moments& of_other,
-                                                    std::int64_t needed, double* weights) {
+                                                    std::int64_t needed, const TailScratch& scratch) {
+  double* weights = scratch.weights;
+  const Lockstep lanes = scratch.lanes;
   const auto size_of = [&](std::int32_t cluster) -> std::int64_t {
     return other.cluster_size(of_other.index, cluster);
   };
@@ -35,7 +43,7 @@ KOKKOS_INLINE_FUNCTION double log_rare_cluster_tail(std::int32_t rare, const Fea
   const auto shortfall = [&](std::int64_t size, std::int32_t here) { return here * (best - here + size) >> shift; };
 
   std::int64_t used[most_rare_objects + 1] = {1};  // the weights of each row that have been written
-  weights[0] = 1;
+  lanes.each(0, 1, [=](std::int64_t) { weights[0] = 1; });
   for (std::int32_t cluster = 0; cluster < other.clusters(of_other.index); ++cluster) {
     const std::int64_t size = cluster == largest ? 0 : size_of(cluster);
     double ways[most_rare_objects + 1] = {1};
@@ -46,8 +54,11 @@ KOKKOS_INLINE_FUNCTION double log_rare_cluster_tail(std::int32_t rare, const Fea
         const std::int64_t first = shortfall(size, here);
         const std::int64_t count = smaller(used[dealt], width - first);
         double* to = weights + (dealt + here) * width;
-        for (std::int64_t& end = used[dealt + here]; count > 0 && end < first + count; ++end) to[end] = 0;
-        for (std::int64_t i = 0; i < count; ++i) to[first + i] += ways[here] * weights[dealt * width + i];
+        if (count <= 0) continue;
+        lanes.each(used[dealt + here], first + count, [=](std::int64_t i) { to[i] = 0; });
+        used[dealt + here] = larger(used[dealt + here], first + count);
+        lanes.each(0, count,
+                   [=, factor = ways[here]](std::int64_t i) { to[first + i] += factor * weights[dealt * width + i]; });
       }
     }
   }
@@ -59,6 +70,7 @@ KOKKOS_INLINE_FUNCTION double log_rare_cluster_tail(std::int32_t rare, const Fea
     for (std::int64_t i = 0; i < count; ++i) sum += ways * weights[(rare - here) * width + i];
     ways *= static_cast<double>(size_of(largest) - here) / (here + 1);
   }
+  lanes.meet();
   for (std::int32_t i = 0; i < rare; ++i) sum *= (i + 1.0) / (other.present - i);
   return sum > 0 ? smaller(0.0, log(sum)) : log_of_zero;
 }

@@ -8,11 +8,24 @@
 
 namespace ccc::detail {
 
-/// Pairs of the same two patterns often have the same coefficient too, so a CPU thread remembers recent results.
+/// Pairs of the same two patterns often have the same coefficient too, so recent results are remembered. A GPU's
+/// threads share the slots without a lock: words of two different results fail the check.
 struct Memo {
-  std::uint64_t key = 0;
-  float evidence = 0;  ///< Which is rounded to fewer bits than a float has.
-  bool is_exact = false;
+  std::uint64_t check = 0;
+  double evidence = 0;  ///< Negated where it is only an upper bound.
+
+  /// NaN unless it has the key's evidence, or a bound of it that is under `least`.
+  [[nodiscard]] KOKKOS_FUNCTION double recall(std::uint64_t key, double least) const {
+    const double held = peek(&evidence);
+    const bool is_exact = bits_of(held) >> 63 == 0;
+    return (peek(&check) ^ bits_of(held)) == key && (is_exact || -held < least) ? fabs(held) : not_a_number;
+  }
+
+  KOKKOS_FUNCTION void keep(std::uint64_t key, double found, double least) {
+    const double held = found >= least ? found : -found;
+    check = key ^ bits_of(held);
+    evidence = held;
+  }
 };
 
 struct FindEvidence {
@@ -24,13 +37,11 @@ struct FindEvidence {
   const double* wanted;  ///< By pair, if less evidence than this is of no interest.
   double* evidence;
 
-  /// Without scratch, a pair that needs it is left NaN.
-  KOKKOS_FUNCTION void operator()(std::int64_t i, double* scratch = nullptr, Memo* memo = nullptr,
-                                  std::int64_t slots = 0) const {
+  /// Without scratch, a pair that needs it gives NaN.
+  KOKKOS_FUNCTION double operator()(std::int64_t i, const TailScratch& scratch, Memo* memo, std::int64_t slots) const {
     double coefficient = in.doubles()[i];
     const double least = wanted == nullptr ? 0 : wanted[i];
-    evidence[i] = is_nan(coefficient) ? not_a_number : 0;
-    if (!(coefficient > 0)) return;
+    if (!(coefficient > 0)) return is_nan(coefficient) ? not_a_number : 0;
     const PairIndex pair = cursor.pair(i);
     const auto x = static_cast<std::int32_t>(pair.x);
     const auto y = static_cast<std::int32_t>(pair.y);
@@ -40,45 +51,50 @@ struct FindEvidence {
                                      : common_objects(profiles.x.table[x], profiles.y.table[y], common);
     const Profile* of_x = profiles.stored(profiles.x, x, common);
     const Profile* of_y = profiles.stored(profiles.y, y, common);
-    if (adjusted_x.is_by_tables()) {
-      evidence[i] =
-          pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least, {&adjusted_x, x}, {&adjusted_y, y});
-      return;
-    }
+    if (adjusted_x.is_by_tables())
+      return pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least, {&adjusted_x, x},
+                           {&adjusted_y, y});
     // Residuals have fewer degrees of freedom than objects, and so a wider null.
     if (adjusted_x.rank > 0) coefficient *= (common - adjusted_x.rank) / (adjusted_x.slack * (common - 1));
-    evidence[i] = not_a_number;
-    if (scratch == nullptr && (of_x == nullptr || of_y == nullptr)) return;
-    const Profile own_x = of_x == nullptr ? profiles.dropped(x, y, 0, scratch) : Profile{};
-    const Profile own_y = of_y == nullptr ? profiles.dropped(x, y, 1, scratch) : Profile{};
+    if (scratch.weights == nullptr && (of_x == nullptr || of_y == nullptr)) return not_a_number;
+    const Profile own_x = of_x == nullptr ? profiles.dropped(x, y, 0, scratch.weights) : Profile{};
+    const Profile own_y = of_y == nullptr ? profiles.dropped(x, y, 1, scratch.weights) : Profile{};
     if (of_x == nullptr) of_x = &own_x;
     if (of_y == nullptr) of_y = &own_y;
 
     const std::uint64_t key = mix(of_x->signature + of_y->signature + mix(bits_of(coefficient)));
     Memo* slot = slots == 0 ? nullptr : memo + key % slots;
-    if (slot != nullptr && slot->key == key && (slot->is_exact || slot->evidence < least)) {
-      evidence[i] = slot->evidence;
-      return;
-    }
-    evidence[i] = pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least);
-    if (slot != nullptr && static_cast<float>(evidence[i]) == evidence[i])
-      *slot = {.key = key, .evidence = static_cast<float>(evidence[i]), .is_exact = evidence[i] >= least};
+    // Lanes must stay in step, and might not see a slot alike.
+    double found = slot == nullptr || scratch.lanes.count > 1 ? not_a_number : slot->recall(key, least);
+    if (!is_nan(found)) return found;
+    found = pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least);
+    if (slot != nullptr && !is_nan(found)) slot->keep(key, found, least);
+    return found;
   }
 };
 
-/// On a GPU, scratch would leave room for few threads. So all first try without, and then some take what is left.
+/// On a GPU, scratch would leave room for few threads. So all first try without, and then some workers take what is
+/// left.
 struct FindEvidenceOnDevice {
   FindEvidence find;
   IndexRange range;
-  std::int64_t threads;
+  std::int64_t workers;
+  std::int32_t lanes;  ///< Of each worker.
   double* scratch;
+  Memo* memo;
+  std::int64_t slots;
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    double* own = scratch == nullptr ? nullptr : scratch + thread * find.profiles.layout.doubles();
-    for (std::int64_t i = range.first + thread; i < range.last; i += threads) {
-      // Each thread skips to its next pair first, so that those of a warp then work at the same time.
-      while (own != nullptr && i < range.last && !is_nan(find.evidence[i])) i += threads;
-      if (i < range.last) find(i, own);
+    const std::int64_t worker = thread / lanes;
+    const TailScratch own{.weights = scratch == nullptr ? nullptr : scratch + worker * find.profiles.layout.doubles(),
+                          .lanes = {.own = static_cast<std::int32_t>(thread % lanes), .count = lanes}};
+    for (std::int64_t i = range.first + worker; i < range.last; i += workers) {
+      // Each worker skips to its next pair first, so that those of a warp then work at the same time.
+      while (scratch != nullptr && i < range.last && !is_nan(find.evidence[i])) i += workers;
+      if (i >= range.last) return;
+      const double found = find(i, own, memo, slots);
+      own.lanes.meet();
+      if (own.lanes.own == 0) find.evidence[i] = found;
     }
   }
 };
@@ -95,7 +111,8 @@ struct ClosedFormPlan {
   EvidenceScratch scratch{};
   std::int64_t partitions = 1;
   std::int64_t threads = 1;
-  std::int64_t memo_slots = 0;  ///< Of each thread.
+  std::int64_t memos = 1;  ///< One for each CPU thread, or for a whole GPU.
+  std::int64_t memo_slots = 0;
   bool stores_untied = false;
 };
 
@@ -107,11 +124,11 @@ CCC_RARE ClosedFormPlan plan_closed_form(const Exec& exec, const JobSize& job, S
   const std::size_t profile_bytes = sizeof(Profile) + plan.partitions * sizeof(Moments);
   share(1, Footprint{profile_bytes, 0} * job.features, 1);
   const std::size_t scratch_bytes = sizeof(double) * plan.scratch.doubles();
-  const std::int64_t most_threads =
-      on_host<Exec> ? exec.concurrency() : tuning<Exec>.workspace_bytes / 2 / scratch_bytes;
+  const std::int64_t most_threads = on_host<Exec> ? exec.concurrency() : device_evidence_bytes / scratch_bytes;
   plan.threads = share(16, {scratch_bytes, 0}, std::min(most_threads, job.pairs));
-  if constexpr (on_host<Exec>)
-    plan.memo_slots = share(32, Footprint{sizeof(Memo), 0} * plan.threads, std::min(memo_slots, job.pairs / 2), 0);
+  plan.memos = on_host<Exec> ? plan.threads : 1;
+  plan.memo_slots =
+      share(32, Footprint{sizeof(Memo), 0} * plan.memos, std::min(tuning<Exec>.memo_slots, job.pairs / 2), 0);
   const Footprint untied = Footprint{profile_bytes + 4 * (size.grid_cells + 1), 0} * (size.objects + 1);
   if (size.has_gaps && size.partitions > 0 && job.pairs >= pairs_per_untied_profile * size.objects)
     plan.stores_untied = share(16, untied, 1, 0) == 1;
@@ -133,7 +150,7 @@ class ClosedForm final : public Tester {
         adjusted_x_(pairs.x->adjustment()),
         adjusted_y_(pairs.y->adjustment()),
         scratch_("ccc::evidence::scratch", plan.threads * plan.scratch.doubles()),
-        memo_("ccc::evidence::memo", plan.threads * plan.memo_slots) {
+        memo_("ccc::evidence::memo", plan.memos * plan.memo_slots) {
     const Grid grid = pairs.grid()->view();
     const std::int64_t features = pairs.x->size() + (pairs.x == pairs.y ? 0 : pairs.y->size());
     const std::int64_t untied = plan.stores_untied ? pairs.x->objects + 1 : 0;
@@ -160,7 +177,7 @@ class ClosedForm final : public Tester {
                                .profiles = stored_.data() + features,
                                .moments = moments_.data() + features * plan.partitions,
                                .starts = untied_starts_.data()});
-    if constexpr (on_host<Exec>) std::fill_n(memo_.data(), memo_.size(), Memo{});
+    fill(exec, memo_.data(), memo_.size(), Memo{});
   }
 
   ~ClosedForm() override { exec_.fence(); }
@@ -192,18 +209,27 @@ class ClosedForm final : public Tester {
  private:
   void run(const FindEvidence& kernel, IndexRange range) const {
     if constexpr (on_host<Exec>) {
-      share_on_host("ccc::evidence::find", exec_, plan_.threads, range.first, range.last, 64,
+      share_on_host("ccc::evidence::find", exec_, plan_.threads, range.first, range.last, host_evidence_run,
                     [&](std::int64_t thread, std::int64_t first, std::int64_t last) {
                       for (std::int64_t i = first; i < last; ++i)
-                        kernel(i, scratch_.data() + thread * plan_.scratch.doubles(),
-                               memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
+                        kernel.evidence[i] = kernel(i, {.weights = scratch_.data() + thread * plan_.scratch.doubles()},
+                                                    memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
                     });
     } else {
-      launch("ccc::evidence::find", exec_, range.size(),
-             FindEvidenceOnDevice{.find = kernel, .range = range, .threads = range.size(), .scratch = nullptr});
-      const std::int64_t threads = std::min(plan_.threads, range.size());
-      launch("ccc::evidence::find_in_scratch", exec_, threads,
-             FindEvidenceOnDevice{.find = kernel, .range = range, .threads = threads, .scratch = scratch_.data()});
+      const auto find_with = [&](const char* label, std::int64_t workers, std::int32_t lanes, double* scratch) {
+        launch(label, exec_, workers * lanes,
+               FindEvidenceOnDevice{.find = kernel,
+                                    .range = range,
+                                    .workers = workers,
+                                    .lanes = lanes,
+                                    .scratch = scratch,
+                                    .memo = memo_.data(),
+                                    .slots = plan_.memo_slots});
+      };
+      find_with("ccc::evidence::find", range.size(), 1, nullptr);
+      // Dropping the missing objects is work for one thread.
+      find_with("ccc::evidence::find_in_scratch", std::min(plan_.threads, range.size()),
+                profiles_.has_gaps ? 1 : Lockstep::most, scratch_.data());
     }
   }
 

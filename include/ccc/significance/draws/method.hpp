@@ -39,8 +39,10 @@ void draw_on_any_path(DrawBench<Exec>& bench, const DrawTask& task) {
     if (counting != Counting::portable) return;
     if (!fits_local || bench.policy.scratch == Scratch::global)
       return draw_from_tables<GlobalScratch>(bench, task, band);
-    task.batch.is_on_fixed_grid() ? draw_from_tables<FixedScratch>(bench, task, band)
-                                  : draw_from_tables<WidestScratch>(bench, task, band);
+    if constexpr (has_all_kernels<Exec>) {
+      if (task.batch.is_on_fixed_grid()) return draw_from_tables<FixedScratch>(bench, task, band);
+    }
+    draw_from_tables<WidestScratch>(bench, task, band);
   });
 }
 CCC_COMPILED(draw_on_any_path);

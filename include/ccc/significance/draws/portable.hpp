@@ -119,10 +119,12 @@ void draw_from_tables(DrawBench<Exec>& bench, const DrawTask& task, const Band& 
     launch("ccc::nulls::sums", exec, tables.items(band.columns), SumColumns<lanes>{tables});
     DrawOutput out = task.out;
     out.values += first;
-    const auto finish = [&](const auto& kernel) { launch(label.c_str(), exec, kernel.items(), kernel); };
-    finish(DrawFromTables<lanes, ScratchPolicy, false>{.tables = tables, .out = out});
+    const auto finish = [&](const std::string& name, const auto& kernel) {
+      launch(name.c_str(), exec, kernel.items(), kernel);
+    };
+    finish(label, DrawFromTables<lanes, ScratchPolicy, false>{.tables = tables, .out = out});
     if constexpr (has_fixed_grid<ScratchPolicy>)
-      finish(DrawFromTables<lanes, ScratchPolicy, true>{.tables = tables, .out = out});
+      finish(label + "_fixed", DrawFromTables<lanes, ScratchPolicy, true>{.tables = tables, .out = out});
   }
 }
 

@@ -118,7 +118,8 @@ Buffer<double, typename Exec::memory_space> keep_open_nulls(const Exec& exec, co
   floors.resize(kept);
   list.members.resize(kept * list.groups);
   const auto stored = upload(exec, "ccc::p_values::numbers", numbers);
-  launch_runs("ccc::p_values::renumber", exec, 0, tests.size, RenumberNulls{.tests = tests, .numbers = stored.data()});
+  launch_runs("ccc::p_values::renumber_open", exec, 0, tests.size,
+              RenumberNulls{.tests = tests, .numbers = stored.data()});
   exec.fence();
   return upload(exec, "ccc::p_values::floors", floors);
 }

@@ -46,7 +46,8 @@ void draw_with_simd(DrawBench<Exec>& bench, const DrawTask& task, Counting count
       divide_up(entries * lanes, 64) * 64 + simd_draw_bytes(lanes, bench.plan.size, task.bands.front().objects);
   const std::int64_t tiles = divide_up(task.draws, lanes / 2);
   const std::int64_t threads = std::min<std::int64_t>(bench.exec.concurrency(), tiles * std::ssize(task.bands));
-  const std::int64_t run = std::clamp<std::int64_t>(tiles * std::ssize(task.bands) / (8 * threads), 1, 8) * lanes / 2;
+  const std::int64_t run =
+      std::clamp<std::int64_t>(tiles * std::ssize(task.bands) / (8 * threads), 1, longest_draw_run) * lanes / 2;
   const std::int64_t runs = divide_up(task.draws, run);
   [[maybe_unused]] char* workspace = bench.workspace(bench.exec, threads * bytes);
   const auto draw_item = [&]([[maybe_unused]] std::int64_t worker, std::int64_t item, std::int64_t /*last*/) {
