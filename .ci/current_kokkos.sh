@@ -1,4 +1,4 @@
-# Steps on Kokkos 5.2, from Debian sid's packages. They are unpacked into a folder, and never installed.
+# Steps on Kokkos 5.2 and current HIP, from Debian sid's packages. They are unpacked into a folder, and never installed.
 sid=$work/sid
 kokkos_include=$sid/usr/include/kokkos
 
@@ -12,7 +12,7 @@ unpack_current_kokkos() {
   local private=(-qq "-oDir::Etc::SourceList=$state/sources.list" "-oDir::Etc::SourceParts=$state/parts"
     "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state/cache")
   apt-get "${private[@]}" update --error-on=any
-  apt-get "${private[@]}" download libkokkos-dev libkokkos5.2 libc6 libstdc++6 libgcc-s1 libgomp1 2>&1
+  apt-get "${private[@]}" download libkokkos-dev libkokkos5.2 libc6 libstdc++6 libgcc-s1 libgomp1 libamdhip64-dev 2>&1
   for package in *.deb; do dpkg-deb --extract "$package" "$sid"; done
   grep 'define KOKKOS_VERSION ' "$kokkos_include/KokkosCore_config.h"
 }
@@ -34,15 +34,18 @@ current_kokkos() {
   "$lib/ld-linux-x86-64.so.2" --library-path "$lib" "$work/tests_on_current"
 }
 
-# The package is built for OpenMP but ships CUDA's headers, so five generated ones turn it into a CUDA build.
-write_cuda_overlay() {
-  mkdir -p "$1/desul/atomics"
-  sed 's/^#define KOKKOS_ENABLE_OPENMP$/#define KOKKOS_ENABLE_SERIAL\n#define KOKKOS_ENABLE_CUDA\n#define KOKKOS_ARCH_HOPPER\n#define KOKKOS_ARCH_HOPPER90/' \
-    "$kokkos_include/KokkosCore_config.h" >"$1/KokkosCore_config.h"
-  printf '#include <fwd/Kokkos_Fwd_%s.hpp>\n' SERIAL CUDA >"$1/KokkosCore_Config_FwdBackend.hpp"
-  printf '#include <decl/Kokkos_Declare_%s.hpp>\n' SERIAL CUDA >"$1/KokkosCore_Config_DeclareBackend.hpp"
-  echo '#include <setup/Kokkos_Setup_Cuda.hpp>' >"$1/KokkosCore_Config_SetupBackend.hpp"
-  { echo '#define DESUL_ATOMICS_ENABLE_CUDA' && cat "$kokkos_include/desul/atomics/Config.hpp"; } >"$1/desul/atomics/Config.hpp"
+# The package is built for OpenMP but ships the GPUs' headers, so five generated ones turn it into a build for one.
+write_overlay() {
+  local folder=$1 name=$2 back_end=${2^^} defines
+  shift 2
+  defines=$(printf '\\n#define KOKKOS_%s' "ENABLE_$back_end" "$@")
+  mkdir -p "$folder/desul/atomics"
+  sed "s/^#define KOKKOS_ENABLE_OPENMP$/#define KOKKOS_ENABLE_SERIAL$defines/" "$kokkos_include/KokkosCore_config.h" \
+    >"$folder/KokkosCore_config.h"
+  printf '#include <fwd/Kokkos_Fwd_%s.hpp>\n' SERIAL "$back_end" >"$folder/KokkosCore_Config_FwdBackend.hpp"
+  printf '#include <decl/Kokkos_Declare_%s.hpp>\n' SERIAL "$back_end" >"$folder/KokkosCore_Config_DeclareBackend.hpp"
+  echo "#include <setup/Kokkos_Setup_$name.hpp>" >"$folder/KokkosCore_Config_SetupBackend.hpp"
+  { echo "#define DESUL_ATOMICS_ENABLE_$back_end" && cat "$kokkos_include/desul/atomics/Config.hpp"; } >"$folder/desul/atomics/Config.hpp"
 }
 
 # Without -Werror, a host-only call in a kernel would pass.
@@ -52,6 +55,21 @@ cuda() {
     "$work/venv/bin/pip" install -q 'cuda-toolkit[nvcc,cccl]==13.0.*'
     nvcc=$(find "$work/venv" -name nvcc -type f)
   fi
-  write_cuda_overlay "$work/overlay"
-  "$nvcc" -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -isystem "$work/overlay" $(suite) -c -o "$work/cuda.o"
+  write_overlay "$work/overlay" Cuda ARCH_HOPPER ARCH_HOPPER90
+  "$nvcc" -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -DCCC_ALL_KERNELS -isystem "$work/overlay" $(suite) \
+    -c -o "$work/cuda.o"
+}
+
+# Down to the device's assembly, which needs none of ROCm's libraries. The step `hip` links.
+current_hip() {
+  local headers=$work/hip-headers
+  mkdir -p "$headers/include"
+  ln -sfn "$sid/usr/include/hip" "$headers/include/hip"
+  grep 'define HIP_VERSION_M' "$headers/include/hip/hip_version.h"
+  write_overlay "$headers/overlay" HIP ARCH_AMD_GFX90A ARCH_AMD_GPU
+  local compile=(clang++-19 -x hip --offload-arch=gfx90a -nogpulib "--rocm-path=$headers" --hip-version=6.4.0 -O1
+    -Wall -Wextra -Werror -isystem "$headers/overlay" -isystem "$headers/include" $(suite))
+  "${compile[@]}" --offload-host-only -fsyntax-only
+  "${compile[@]}" --offload-device-only -S -o "$work/hip.s"
+  grep -c '^\s*\.amdhsa_kernel ' "$work/hip.s"
 }

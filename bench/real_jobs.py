@@ -134,7 +134,6 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
 
     yield "tissue()", lambda: [top(tissue())]
     yield "tissue(), upper bounds", lambda: [top(tissue(), max_pearson=0.2, max_spearman=0.2)]
-    yield "tissue(), Pearson by cuBLAS", cublas
     yield "proteins()", lambda: [top(proteins())]
     yield "cells()", lambda: [top(cells())]
     yield "cells(20_000, 100_000)", lambda: [top(cells(20_000, 100_000))]
@@ -152,6 +151,7 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
         yield f"FDR, {name}", partial(lambda data: [top(data(), None, **FDR)], data)
     for table in tables:
         yield f"FDR, {table.name}", partial(lambda table: [top(read(table), None, **FDR)], table)
+    yield "tissue(), Pearson by cuBLAS", cublas  # last, since CuPy keeps the device's memory
 
 
 def best_seconds(sides: list[Work], rounds: int, patience: float) -> list[float]:
