@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The default analysis on data without dependence, and on planted pairs beside a partial Pearson's r."""
+"""The default analysis on data without dependence, and on planted pairs beside a partial Pearson's r and Normalisr."""
 
 from __future__ import annotations
 
@@ -97,24 +97,44 @@ def partial_pearson(counts: NDArray[Any]) -> NDArray[np.float64]:
     return np.nan_to_num(2 * stats.t.sf(np.abs(r) * np.sqrt(freedom / (1 - r**2)), freedom), nan=1)
 
 
-def print_power(seed: int = 1, planted: int = 50) -> None:
-    """Feature 2i + 1 follows the factor of feature 2i: in a line among the first `planted` pairs, and then in a V."""
+def by_normalisr(counts: NDArray[Any]) -> NDArray[np.float64]:
+    """Its p-values for co-expression."""
+    from normalisr import normalisr
+
+    logs, _, _, covariates = normalisr.lcpm(counts, nth=1)
+    covariates = normalisr.normcov(covariates)
+    weights = normalisr.compute_var(logs, covariates)
+    evened = normalisr.normvar(logs, covariates, weights, normalisr.scaling_factor(counts))
+    return np.asarray(normalisr.coex(*evened, nth=1)[0][np.triu_indices(len(counts), 1)])
+
+
+def by_ccc(counts: NDArray[Any]) -> NDArray[np.float64]:
+    return np.asarray(ccc_kokkos.pairs(sparse.csr_array(counts), correlations="p")["p"].fillna(1))
+
+
+def planted_counts(level: float, objects: int, seed: int) -> NDArray[np.int64]:
+    """Feature 2i + 1 follows the factor of feature 2i: in a line for 50 pairs, and in a V for the next 50."""
+    random = np.random.default_rng(seed)
+    change = random.normal(size=(1000, objects))
+    for i in range(100):
+        shape = change[2 * i] if i < 50 else stats.zscore(np.abs(change[2 * i]))
+        pull = random.uniform(0.3, 0.9)
+        change[2 * i + 1] = pull * shape + np.sqrt(1 - pull**2) * change[2 * i + 1]
+    means = level * random.lognormal(0, 1.2, (1000, 1)) * random.lognormal(0, 0.4, objects)
+    return random.poisson(means * np.exp(0.7 * change))
+
+
+def print_power(seeds: int) -> None:
     print("| Data | Method | Linear, of 50 | V-shaped, of 50 | False |\n" + "|---" * 5 + "|")
+    x, y = np.triu_indices(1000, 1)
+    shape_of = np.where((x % 2 == 0) & (y == x + 1) & (x < 200), x // 100, 2)
     for name, level, objects in (("Cells", 0.3, 5000), ("Bulk", 100, 300)):
-        random = np.random.default_rng(seed)
-        change = random.normal(size=(1000, objects))
-        for i in range(2 * planted):
-            shape = change[2 * i] if i < planted else stats.zscore(np.abs(change[2 * i]))
-            pull = random.uniform(0.3, 0.9)
-            change[2 * i + 1] = pull * shape + np.sqrt(1 - pull**2) * change[2 * i + 1]
-        counts = random.poisson(
-            level * random.lognormal(0, 1.2, (1000, 1)) * random.lognormal(0, 0.4, objects) * np.exp(0.7 * change)
-        )
-        ours = ccc_kokkos.pairs(sparse.csr_array(counts), correlations="p", by_total=True)
-        is_planted = (ours["x"] % 2 == 0) & (ours["y"] == ours["x"] + 1) & (ours["x"] < 4 * planted)
-        for method, q in (("CCC", ours["q"]), ("Pearson's r", stats.false_discovery_control(partial_pearson(counts)))):
-            linear, shaped = np.bincount(ours["x"][is_planted & (q <= 0.05)] >= 2 * planted, minlength=2)
-            print(f"| {name} | {method} | {linear} | {shaped} | {(~is_planted & (q <= 0.05)).sum()} |")
+        for method, test in (("CCC", by_ccc), ("Pearson's r", partial_pearson), ("Normalisr", by_normalisr)):
+            passing = (
+                stats.false_discovery_control(test(planted_counts(level, objects, s))) <= 0.05 for s in range(seeds)
+            )
+            found = np.mean([np.bincount(shape_of[own], minlength=3) for own in passing], axis=0)
+            print(f"| {name} | {method} | " + " | ".join(f"{mean:.1f}" for mean in found) + " |", flush=True)
 
 
 def plot_quantiles(path: Path) -> None:
@@ -148,7 +168,7 @@ def main() -> None:
         return print_nulls(
             (NULLS if arguments.what == "nulls" else LARGE_NULLS) | real, arguments.only, arguments.seeds
         )
-    print_power() if arguments.what == "power" else plot_quantiles(arguments.output)
+    print_power(arguments.seeds) if arguments.what == "power" else plot_quantiles(arguments.output)
 
 
 if __name__ == "__main__":

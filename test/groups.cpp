@@ -91,6 +91,15 @@ TEST_ON_SPACES("a sparse matrix has the groups and the totals of the dense one")
   for (const auto kind : {ccc::Correlation::pearson, ccc::Correlation::spearman}) {
     CHECK(same_bits(ccc::correlations(Exec{}, ccc::all_pairs(sparse), kind),
                     ccc::correlations(Exec{}, ccc::all_pairs(dense), kind)));
+    Columns by_hand;
+    for (const Column& column : columns) by_hand.push_back(within(column, uneven_labels(150), 0));
+    const Doubles expected =
+        ccc::correlations(Exec{}, ccc::all_pairs(ccc::partition(Exec{}, matrix_of(by_hand), options)), kind);
+    CHECK(std::none_of(expected.begin(), expected.end(), [](double r) { return std::isnan(r); }));
+    for (const auto& features : {sparse, dense}) {
+      const auto group = ccc::in_group(ccc::grouped(Exec{}, features, uneven_labels(150)), 0);
+      CHECK(same_bits(ccc::correlations(Exec{}, ccc::all_pairs(group.value()), kind), expected));
+    }
   }
 }
 

@@ -54,20 +54,32 @@ Rows RowMaker::make(std::span<const Pair> pairs, bool are_consecutive) {
     return sets_.taken(ccc::listed_pairs(x, y, list));
   };
   const ccc::Policy policy = sets_.policy(Task::describing);
-  const auto add_correlations = [&](const char* name, ccc::Correlation kind) {
+  std::vector<std::pair<std::string, ccc::Correlation>> correlations;
+  if (settings_.with_pearson) correlations.emplace_back("pearson", ccc::Correlation::pearson);
+  if (settings_.with_spearman) correlations.emplace_back("spearman", ccc::Correlation::spearman);
+  for (const auto& [name, kind] : correlations) {
     rows.columns.push_back({.name = name});
     if (!pairs.empty()) rows.columns.back().values = ccc::correlations(Exec{}, on(sets_.x(), sets_.y()), kind, policy);
-  };
-  if (settings_.with_pearson) add_correlations("pearson", ccc::Correlation::pearson);
-  if (settings_.with_spearman) add_correlations("spearman", ccc::Correlation::spearman);
+  }
   if (settings_.with_ranks) add_ranks(rows, pairs);
-  for (std::int32_t label = 0; label < std::ssize(sets_.group_names()); ++label) {
-    std::vector<double> values(pairs.size(), missing);
-    const auto x = ccc::in_group(sets_.x(), label);
-    const auto y = ccc::in_group(sets_.y(), label);
-    if (x && y && !pairs.empty())
-      ccc::coefficients(Exec{}, on(*x, *y), host_view(values.data(), std::ssize(values)), policy);
-    rows.columns.push_back({.name = "ccc:" + sets_.group_names()[label], .values = std::move(values)});
+  const auto add_for_each_group = [&](const std::string& name, const auto& fill) {
+    for (std::int32_t label = 0; label < std::ssize(sets_.group_names()); ++label) {
+      std::vector<double> values(pairs.size(), missing);
+      const auto x = ccc::in_group(sets_.x(), label);
+      const auto y = ccc::in_group(sets_.y(), label);
+      if (x && y && !pairs.empty()) fill(on(*x, *y), values);
+      rows.columns.push_back({.name = name + ':' + sets_.group_names()[label], .values = std::move(values)});
+    }
+  };
+  add_for_each_group("ccc", [&](const auto& within, std::vector<double>& values) {
+    ccc::coefficients(Exec{}, within, host_view(values.data(), std::ssize(values)), policy);
+  });
+  // The coefficient has no sign, so only these show a slope that turns round.
+  for (const auto& correlation : correlations) {
+    if (settings_.combine != ccc::Combine::range) break;
+    add_for_each_group(correlation.first, [&](const auto& within, std::vector<double>& values) {
+      values = ccc::correlations(Exec{}, within, correlation.second, policy);
+    });
   }
   if (const auto& plain = sets_.plain(); !plain.empty()) {
     std::vector<double> values(pairs.size());

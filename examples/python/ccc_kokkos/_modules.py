@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._inquiry import Rows, rows_of
 from ._job import job_within, provenance_of
-from ._kinds import is_anndata
+from ._kinds import is_anndata, is_sparse
 from ._options import StudyOptions, takes
 from ._progress import Progress
 
@@ -53,13 +53,11 @@ def communities(
 
 def _first_component(values: Any) -> NDArray[np.float64]:
     """Of the standardised columns, with the sign that most of them have. Sparse values stay sparse."""
-    from scipy import sparse
-
-    if not sparse.issparse(values):
+    if not is_sparse(values):
         values = np.where(np.isfinite(values), values, np.ma.masked_invalid(values).mean(axis=0))
     means = np.asarray(values.mean(axis=0)).ravel()
     products = values.T @ values / values.shape[0]
-    covariance = (products.toarray() if sparse.issparse(products) else products) - np.outer(means, means)
+    covariance = (products.toarray() if is_sparse(products) else products) - np.outer(means, means)
     scales = 1 / np.sqrt(np.maximum(np.diag(covariance), 1e-300))
     variances, loadings = np.linalg.eigh(covariance * np.outer(scales, scales))
     weights = loadings[:, -1] * scales * np.copysign(variances[-1] ** -0.5, loadings[:, -1].sum())
@@ -70,16 +68,14 @@ def _scores(values: Any, numbers: NDArray[np.int64], are_raw_counts: bool) -> di
     """`values` has features in columns."""
     from scipy import sparse
 
-    totals = np.asarray(
-        values.sum(axis=1) if sparse.issparse(values) else np.nansum(values, axis=1), np.float64
-    ).ravel()
-    values = sparse.csc_array(values) if sparse.issparse(values) else np.asarray(values)
+    totals = np.asarray(values.sum(axis=1) if is_sparse(values) else np.nansum(values, axis=1), np.float64).ravel()
+    values = sparse.csc_array(values) if is_sparse(values) else np.asarray(values)
     scores = {}
     for number in range(1, 1 + numbers.max()):
         own = values[:, numbers == number].astype(np.float64)
         if are_raw_counts:
             own = sparse.diags(np.median(totals) / np.maximum(totals, 1e-300)) @ own
-            own = own.log1p() if sparse.issparse(own) else np.log1p(own)
+            own = own.log1p() if is_sparse(own) else np.log1p(own)
         scores[f"module_{number}"] = _first_component(own)
     return scores
 

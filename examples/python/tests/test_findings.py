@@ -58,6 +58,24 @@ def test_planted_differences_are_found_and_little_else():
         assert pairs(values, by=is_ill, combine="range", fdr=0.05, units=np.arange(400) % 4).empty
 
 
+@pytest.mark.parametrize("as_given", [np.asarray, sparse.csr_array])
+def test_a_range_has_the_correlations_of_each_group(as_given):
+    random = np.random.default_rng(2)
+    group = np.arange(300) % 2
+    x = random.poisson(1.0, 300)
+    values = np.array([x, random.poisson(np.where(group, 2 * x, 4 / (1 + x)))])
+    found = pairs(as_given(values), by=group, combine="range", correlations=["pearson", "spearman"]).iloc[0]
+    for own in (0, 1):
+        frame = pd.DataFrame(values[:, group == own].T)
+        for kind in ("pearson", "spearman"):
+            assert found[f"{kind}:{own}"] == pytest.approx(frame.corr(kind).iloc[0, 1], abs=1e-12)
+    by = pd.DataFrame({"group": group, "age": x + random.random(300)})
+    adjusted = pairs(as_given(values), by=by, combine="range", correlations="pearson")
+    by_hand = pairs(values[:, 1::2], by=by["age"].to_numpy()[1::2], correlations="pearson")
+    assert adjusted["pearson:1"][0] == pytest.approx(by_hand["pearson"][0], abs=1e-12)
+    assert by_hand["pearson"][0] < found["pearson:1"] - 0.3
+
+
 def test_planted_modules_come_back():
     found = modules(planted_modules())
     assert adjusted_rand_score(np.arange(150) // 10, found.iloc[:150].fillna(0)) > 0.9

@@ -196,6 +196,46 @@ void split_into_groups(const Exec& exec, FeatureSet<typename Exec::memory_space>
 }
 CCC_COMPILED(split_into_groups);
 
+/// Copies a numeric feature's kept values from the whole set to a group's.
+struct CopyGroupValues {
+  FeatureTable whole;
+  FeatureTable group;
+  const std::int32_t* members;
+  const double* from;
+  double* to;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    const Feature all = whole[static_cast<std::int32_t>(item)];
+    const Feature own = group[static_cast<std::int32_t>(item)];
+    if (own.is_categorical) return;
+    const bool is_sparse = own.cell_of == nullptr;
+    for (std::int32_t i = 0; i < (is_sparse ? own.sparse.size : group.objects); ++i) {
+      const std::int32_t object = members[is_sparse ? own.sparse.objects[i] : i];
+      to[group.infos[item].first_index + i] = from[whole.infos[item].first_index + all.place_of(object)];
+    }
+  }
+};
+
+template <class Exec, class Memory>
+void keep_values_in_groups(const Exec& exec, FeatureSet<Memory>& set, const Policy& policy) {
+  spare_after<Exec>(policy, {set.bytes() + set.values.size_bytes(), 0}, {set.bytes(), 0});
+  const auto members = members_by_label(set.group_of);
+  for (auto& group : set.groups) {
+    FeatureSet<Memory> part = *group;
+    part.has_values = true;
+    part.values = {"ccc::features::values", part.order.size()};
+    const auto stored = upload(exec, "ccc::groups::members", members[part.label]);
+    launch("ccc::groups::values", exec, set.size(),
+           CopyGroupValues{.whole = set.table(),
+                           .group = part.table(),
+                           .members = stored.data(),
+                           .from = set.values.data(),
+                           .to = part.values.data()});
+    exec.fence();
+    group = std::make_shared<const FeatureSet<Memory>>(std::move(part));
+  }
+}
+
 template <class Exec>
 FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
                                                        const FeatureSet<typename Exec::memory_space>& whole,
@@ -210,6 +250,7 @@ FeatureSet<typename Exec::memory_space> group_features(const Exec& exec,
   set.combine = combine;
   split_into_groups(exec, set, codes_of(exec, whole).data(), labels, left);
   require(!set.groups.empty(), "no group has the ", std::max(whole.least_objects(), 3), " objects that a pair needs");
+  if (set.has_values) keep_values_in_groups(exec, set, policy);
   return set;
 }
 CCC_COMPILED(group_features);

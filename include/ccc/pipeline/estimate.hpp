@@ -81,7 +81,8 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
   const std::int64_t pairs = job.against ? job.features * others : choose_two(job.features);
   const std::int64_t indices = job.entries.value_or(features * job.objects);
   const bool keeps_values = job.selection && (job.selection->min_pearson || job.selection->max_pearson);
-  const Footprint values{keeps_values ? sizeof(double) * indices : 0, 0};
+  const std::size_t value_bytes = keeps_values ? sizeof(double) * indices : 0;
+  const Footprint values{value_bytes, 0};
   // A categorical feature may have no category at all, if every value is missing.
   const std::int64_t category_starts = job.categories > 0 || job.has_missing ? features * (job.categories + 1) : 0;
   const Footprint ranked = Footprint{feature_set_bytes(features, job.objects, grid, job.entries), 0} + values;
@@ -89,8 +90,8 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
           " groups, not ", job.groups);
   const std::size_t in_groups =
       job.groups == 0 ? 0
-                      : job.groups * group_set_bytes(features, (job.objects + job.groups - 1) / job.groups, job.objects,
-                                                     job.k, job.entries);
+                      : value_bytes + job.groups * group_set_bytes(features, divide_up(job.objects, job.groups),
+                                                                   job.objects, job.k, job.entries);
   const AdjustingNeed adjusting = adjusting_need(exec, job, features, grid, values, policy);
   const Footprint held = ranked + adjusting.held + Footprint{sizeof(std::int32_t) * category_starts + in_groups, 0};
   const JobSize size{.pairs = pairs,

@@ -34,13 +34,11 @@ CCC_SIMD_INLINE BitPlanes add_fifteen(const char* codes, const std::uint32_t* at
 
 /// Adds the number at bit b of each byte to that byte of counts[b], by a 4 x 4 transposition of bits.
 CCC_SIMD_INLINE void add_to_bytes(const BitPlanes& planes, Vector* counts) {
-  const Vector singles = broadcast(0x55555555U), doubles = broadcast(0x33333333U);
-  const Vector even_low = blend(singles, planes.ones, planes.twos << 1);
-  const Vector odd_low = blend(singles, planes.ones >> 1, planes.twos);
-  const Vector even_high = blend(singles, planes.fours, planes.eights << 1);
-  const Vector odd_high = blend(singles, planes.fours >> 1, planes.eights);
-  const Vector nibbles[4] = {blend(doubles, even_low, even_high << 2), blend(doubles, odd_low, odd_high << 2),
-                             blend(doubles, even_low >> 2, even_high), blend(doubles, odd_low >> 2, odd_high)};
+  const auto [even_low, odd_low] = trade_bits<1>(planes.ones, planes.twos, 0x55555555U);
+  const auto [even_high, odd_high] = trade_bits<1>(planes.fours, planes.eights, 0x55555555U);
+  const auto [first, third] = trade_bits<2>(even_low, even_high, 0x33333333U);
+  const auto [second, fourth] = trade_bits<2>(odd_low, odd_high, 0x33333333U);
+  const Vector nibbles[4] = {first, second, third, fourth};
   CCC_SIMD_UNROLL
   for (int bit = 0; bit < 4; ++bit) {
     counts[bit] += nibbles[bit] & 0x0f0f0f0fU;
@@ -88,12 +86,20 @@ CCC_SIMD_INLINE void step_over_span(const TileTask& task, const SpanLists& x, st
   } while (first < last);
 }
 
+/// Asked for all at once, most of the next row's order would be dropped.
+CCC_SIMD_INLINE void prefetch_share(std::span<const std::uint32_t> order, std::int32_t share, std::int32_t shares) {
+  const auto lines = static_cast<std::int32_t>((order.size() + 15) / 16);
+  for (std::int32_t line = lines * share / shares; line < lines * (share + 1) / shares; ++line)
+    __builtin_prefetch(order.data() + std::ptrdiff_t{16} * line, 0, 2);
+}
+
 /// Fills the table from both ends towards the span that is skipped. For a long feature the last row is zero, and the
 /// rows past that span count the objects above.
 CCC_SIMD_FUNCTION void count_row(const TileTask& task, const Row& x, const SpanLists& lists) {
   Vector* table = vectors_at(task, task.layout.table);
   const std::int32_t spans = x.outline.spans();
   for (std::int32_t i = 0; i < spans - 1; ++i) {
+    prefetch_share(lists.next_order, i, spans - 1);
     const bool is_below = i < x.skipped;
     const std::int32_t span = is_below ? i : spans - 1 + x.skipped - i;
     const Vector* from = table + x.rows[is_below ? span : span + 1];

@@ -10,6 +10,7 @@ struct SpanLists {
   const std::uint32_t* objects;
   const std::int32_t* starts;
   const std::int32_t* ends;
+  std::span<const std::uint32_t> next_order{};  ///< Of the row to come, to be fetched meanwhile.
 };
 
 /// One span is never walked, since its counts follow from the totals: that of a sparse feature's zeros, or the largest.

@@ -40,10 +40,10 @@ CCC_SIMD_FUNCTION void compute_short_rows(const TileTask& task) {
     const Feature next = batch.x[batch.rows[std::min(row + 1, task.last_row - 1)]];
     __builtin_prefetch(next.starts);
     __builtin_prefetch(next.starts + 16);
-    for (std::int32_t i = 0; i < std::min(next.index_of(next.present), simd_prefetched_objects); i += 16)
-      __builtin_prefetch(next.order + i, 0, 2);
     x.move_to(row);
-    count_row(task, x, x.lists());
+    SpanLists lists = x.lists();
+    lists.next_order = {next.order, next.order + std::min(next.index_of(next.present), simd_prefetched_objects)};
+    count_row(task, x, lists);
     finish_short_row(task, slots, row, x);
   }
 }

@@ -56,6 +56,17 @@ struct __attribute__((may_alias)) VectorPair {
   Vector low, high;
 };
 
+/// Swaps the bits of b under the mask with those of a that lie `Shift` places higher.
+template <int Shift>
+CCC_SIMD_INLINE VectorPair trade_bits(Vector a, Vector b, std::uint32_t mask) {
+  if constexpr (lanes == 64) {
+    return {blend(broadcast(mask), a, b << Shift), blend(broadcast(mask), a >> Shift, b)};
+  } else {
+    const Vector differing = ((a >> Shift) ^ b) & mask;
+    return {a ^ (differing << Shift), b ^ differing};
+  }
+}
+
 /// Alternates the elements of a and b: `low` from the first eight bytes of each sixteen, and `high` from the others.
 /// Compilers make one instruction of each.
 template <class Elements, int... I>
