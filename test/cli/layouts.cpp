@@ -101,6 +101,13 @@ TEST_CASE("seeded random names settle which way a table lies, beside any columns
   }
 }
 
+TEST_CASE("the names of rows may follow their values") {
+  const Shell shell;
+  shell.write("t.csv", grid("sample", 6, numbered("Abc", 3), 12, numbered("GSM", 120'000), level));
+  const std::string move_ids = "sed -E 's/^([^,]*),(.*)/\\2,\\1/' t.csv";
+  CHECK(shell.output(move_ids + " | ccc pairs -") == shell.output("ccc pairs t.csv --features rows"));
+}
+
 TEST_CASE("weak or clashing signs, and several quantities, are questions") {
   const Shell shell;
   const Fields variables{"age", "mass", "height", "dose"};

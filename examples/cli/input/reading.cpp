@@ -136,6 +136,13 @@ std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
   for (std::size_t index = 0; index < sheet.layout.header.size(); ++index) {
     if (names_features(index)) return index;
   }
+  // Names under any title may follow the values, if the table shows that its rows are features.
+  for (std::size_t index = 1; !is_first && index < sheet.layout.header.size(); ++index) {
+    if (!sheet.holds_text(index) || !mostly_differ(sheet.column(index))) continue;
+    const Roles roles(sheet, index);
+    const bool is_shown = Evidence(sheet, index, roles).for_rows >= 2 && look_like_objects(sheet, roles);
+    return is_shown && usual_orientation(sheet, index) != Orientation::columns ? std::optional(index) : std::nullopt;
+  }
   for (std::size_t index = 1; is_first && index < sheet.layout.header.size() && sheet.holds_text(index); ++index) {
     const std::vector<std::string> cells = sheet.column(index);
     if (signs_in(cells).of_objects == 2 && std::set(cells.begin(), cells.end()).size() == cells.size()) return index;

@@ -62,7 +62,7 @@ def against_spearman(points: Rows) -> str:
             label=label,
             rasterized=True,
         )
-    ax.set(xlabel="Spearman's correlation", ylabel="CCC", xlim=(-1, 1), ylim=(0, None))
+    ax.set(xlabel="Spearman's correlation", ylabel="CCC", xlim=(-1, 1), xticks=[-1, -0.5, 0, 0.5, 1], ylim=(0, None))
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, handletextpad=0, markerscale=2)
     return _svg(figure)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_GRID = 40
 _CROWD = 20  # objects with one value, from which on they are spread out
 _MOST_IN_A_LEGEND = 20
 
@@ -105,6 +106,17 @@ def _scatter_by_hue(ax: Axes, points: list[NDArray[np.float64]], hue: Variable, 
         marker.set(alpha=1, sizes=[20])
 
 
+def _crowding(ax: Axes, points: list[NDArray[np.float64]]) -> NDArray[np.int64]:
+    """How many points share each one's square of a grid over the plot."""
+    squares = np.zeros(len(points[0]), np.int64)
+    for axis, values in zip((ax.xaxis, ax.yaxis), points, strict=True):
+        shown = axis.get_transform().transform(np.where(np.isfinite(values), values, np.nan))
+        ends = np.nanmin(shown, initial=np.inf), np.nanmax(shown, initial=-np.inf)
+        edges = np.linspace(*ends, _GRID) if ends[0] < ends[1] else []
+        squares = squares * (_GRID + 1) + np.searchsorted(edges, shown)
+    return np.bincount(squares)[squares]
+
+
 def draw_pair(ax: Axes, x: Variable, y: Variable, hue: Variable | None, scatter: dict[str, Any]) -> None:
     complete = ~(np.isnan(x.values) | np.isnan(y.values))
     random = np.random.default_rng(0)
@@ -114,9 +126,9 @@ def draw_pair(ax: Axes, x: Variable, y: Variable, hue: Variable | None, scatter:
         _label_axis(ax, side, variable)
         for cut in variable.cuts:
             draw_line(_line_at(cut, variable.values[complete]), color="tab:red", linewidth=1, linestyle="--")
-    thinning = min(1.0, (300 / max(1, complete.sum())) ** 0.5)
-    usual = {"s": max(1, 16 * thinning), "alpha": max(0.15, 0.7 * thinning**0.5), "linewidths": 0}
-    scatter = {**usual, "rasterized": thinning < 1, **scatter}
+    # Points shrink where they crowd, so that the few cells in which two rare genes meet still show.
+    usual = {"s": np.clip(32 / _crowding(ax, points) ** 0.5, 0.5, 14), "alpha": 0.6, "linewidths": 0}
+    scatter = {**usual, "rasterized": complete.sum() > 300, **scatter}
     if hue is None:
         ax.scatter(points[0], points[1], **scatter)
     else:
