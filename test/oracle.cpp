@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -10,22 +11,56 @@ namespace {
 
 __extension__ typedef __int128 Wide;  // NOLINT(modernize-use-using)
 
-template <class T>
-Wide pairs_alike(std::vector<T> items) {
-  std::sort(items.begin(), items.end());
-  Wide pairs = 0;
-  std::int64_t earlier = 0;
-  for (std::size_t i = 1; i < items.size(); ++i) {
-    earlier = items[i] == items[i - 1] ? earlier + 1 : 0;
-    pairs += earlier;
+struct Partition {
+  Partition(int cluster_count, const Labels& labels) : k(cluster_count), cluster_of(labels.size()) {
+    std::map<std::int64_t, std::vector<std::size_t>> by_label;
+    for (std::size_t i = 0; i < labels.size(); ++i) by_label[labels[i]].push_back(i);
+    for (auto& [label, members] : by_label) {
+      for (const std::size_t i : members) cluster_of[i] = clusters.size();
+      together += static_cast<Wide>(members.size()) * (members.size() - 1) / 2;
+      clusters.push_back(std::move(members));
+    }
   }
-  return pairs;
+
+  int k;
+  std::vector<std::size_t> cluster_of;
+  std::vector<std::vector<std::size_t>> clusters;
+  Wide together = 0;  ///< The pairs of objects that share a cluster.
+};
+
+double ari_of(const Partition& x, const Partition& y) {
+  std::int64_t in_both = 0;
+  std::vector<std::int64_t> seen(y.clusters.size());
+  for (const std::vector<std::size_t>& members : x.clusters) {
+    for (const std::size_t i : members) in_both += seen[y.cluster_of[i]]++;
+    for (const std::size_t i : members) seen[y.cluster_of[i]] = 0;
+  }
+  const Wide all = static_cast<Wide>(x.cluster_of.size()) * (x.cluster_of.size() - 1) / 2;
+  const Wide numerator = all * in_both - x.together * y.together;
+  const Wide denominator = x.together * (all - y.together) + y.together * (all - x.together);
+  return denominator == 0 ? 1.0 : 2.0 * static_cast<double>(numerator) / static_cast<double>(denominator);
 }
 
-struct Partition {
-  int k;
+std::vector<double> average_ranks(const std::vector<double>& values) {
+  std::vector<double> sorted = values;
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<double> ranks;
+  for (const double value : values) {
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    ranks.push_back(static_cast<double>((first - sorted.begin()) + 1 + (last - sorted.begin())) / 2);
+  }
+  return ranks;
+}
+
+Labels labels_of_ranks(const std::vector<double>& ranks, int k) {
   Labels labels;
-};
+  for (const double rank : ranks) {
+    int label = 0;
+    for (int i = 1; i < k; ++i) label += rank / static_cast<double>(ranks.size()) > (1.0 / k) * i ? 1 : 0;
+    labels.push_back(label);
+  }
+  return labels;
+}
 
 std::vector<Partition> partitions_of(const Column& column, std::vector<int> k_list) {
   const int n = static_cast<int>(column.values.size());
@@ -36,39 +71,19 @@ std::vector<Partition> partitions_of(const Column& column, std::vector<int> k_li
   if (k_list.empty()) {
     for (int k = 2; k <= std::min(10.0, std::round(std::sqrt(n))); ++k) k_list.push_back(k);
   }
+  const std::vector<double> ranks = average_ranks(column.values);
   std::vector<Partition> partitions;
   for (const int k : std::set(k_list.begin(), k_list.end())) {
-    if (k < n) partitions.push_back({k, quantile_labels(column.values, k)});
+    if (k < n) partitions.emplace_back(k, labels_of_ranks(ranks, k));
   }
   return partitions;
 }
 
 }  // namespace
 
-Labels quantile_labels(const std::vector<double>& values, int k) {
-  std::vector<double> sorted = values;
-  std::sort(sorted.begin(), sorted.end());
-  Labels labels;
-  for (const double value : values) {
-    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
-    const double rank = static_cast<double>((first - sorted.begin()) + 1 + (last - sorted.begin())) / 2;
-    int label = 0;
-    for (int i = 1; i < k; ++i) label += rank / static_cast<double>(values.size()) > (1.0 / k) * i ? 1 : 0;
-    labels.push_back(label);
-  }
-  return labels;
-}
+Labels quantile_labels(const std::vector<double>& values, int k) { return labels_of_ranks(average_ranks(values), k); }
 
-double ari(const Labels& x, const Labels& y) {
-  std::vector<std::pair<std::int64_t, std::int64_t>> both;
-  for (std::size_t i = 0; i < x.size(); ++i) both.emplace_back(x[i], y[i]);
-  const Wide all = static_cast<Wide>(x.size()) * (x.size() - 1) / 2;
-  const Wide a = pairs_alike(x);
-  const Wide b = pairs_alike(y);
-  const Wide numerator = all * pairs_alike(both) - a * b;
-  const Wide denominator = a * (all - b) + b * (all - a);
-  return denominator == 0 ? 1.0 : 2.0 * static_cast<double>(numerator) / static_cast<double>(denominator);
-}
+double ari(const Labels& x, const Labels& y) { return ari_of({0, x}, {0, y}); }
 
 Result coefficient(const Column& x, const Column& y, const std::vector<int>& k_list) {
   Column kept_x{{}, x.is_categorical};
@@ -82,7 +97,7 @@ Result coefficient(const Column& x, const Column& y, const std::vector<int>& k_l
   const std::vector<Partition> y_partitions = partitions_of(kept_y, k_list);
   for (const Partition& of_x : partitions_of(kept_x, k_list)) {
     for (const Partition& of_y : y_partitions) {
-      const double value = ari(of_x.labels, of_y.labels);
+      const double value = ari_of(of_x, of_y);
       if (std::isnan(best.value) || value > best.value) best = {value, best.objects, of_x.k, of_y.k};
     }
   }

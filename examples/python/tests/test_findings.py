@@ -165,6 +165,8 @@ def test_plot_pair_spreads_ties_and_keeps_its_labels_apart():
     kinds = pd.Series(random.choice([f"a long name of cell type {i}" for i in range(12)], 50_000))
     ax = plot_pair(kinds, random.poisson(0.5, 50_000), hue=kinds.str[-1], ax=Figure((4, 4)).subplots())
     assert len(np.unique(ax.collections[0].get_offsets()[:, 1])) > 1000
+    sizes, counts = ax.collections[0].get_sizes(), ax.collections[0].get_offsets()[:, 1]
+    assert sizes[np.nanargmax(counts)] > 4 * np.median(sizes)
     ax.figure.draw_without_rendering()
     boxes = [part.get_window_extent() for part in (*ax.get_xticklabels(), ax.xaxis.label, ax.title, ax.get_legend())]
     assert all(box.count_overlaps(boxes) == 1 and ax.figure.bbox.contains(box.x0, box.y0) for box in boxes)
