@@ -33,6 +33,7 @@ Work = Callable[[], object]
 Case = tuple[str, Callable[[], list[Work]]]  # its sides are made only if it is chosen
 
 tissue, counts, cells, proteins = map(cache, (workloads.tissue, workloads.counts, workloads.cells, workloads.proteins))
+FOLDER = tempfile.TemporaryDirectory()
 EVIDENCE = {"sort": "evidence"}
 FDR = {"fdr": 0.05, **EVIDENCE}
 
@@ -87,6 +88,16 @@ def read(table: Path) -> Any:
     return pd.read_csv(table, sep="\t", index_col=0).to_numpy()
 
 
+def reading_h5ad(compression: str | None) -> list[Work]:
+    """The whole command for one pair, which reads all of the file. That is by gene, so that picking two is free."""
+    import anndata
+
+    path = Path(FOLDER.name) / "cells.h5ad"
+    anndata.AnnData(cells(20_000, 100_000).T.astype(np.float32)).write_h5ad(path, compression=compression)
+    command = ["ccc", "pairs", path, "--only-features", "0,1", "--quiet"]
+    return [partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True), lambda: anndata.read_h5ad(path)]
+
+
 def cpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "cells(4000, 10_000) / corrcoef", beside(corrcoef, lambda: cells(4000, 10_000))
     yield "proteins(1500, 300) / DataFrame.corr", beside(frame_corr, lambda: proteins(1500, 300))
@@ -119,6 +130,8 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
         lambda: [adjusted(made := workloads.study(4000, 755)), top(made[0])],
     )
     yield "B = 2000 / B = 500", lambda: [top(tissue(1000, 755), permutations=count) for count in (2000, 500)]
+    for compression in (None, "gzip"):
+        yield f"reading h5ad, compression {compression} / anndata", partial(reading_h5ad, compression)
     for table in tables:
         data, plain = cache(partial(read, table)), partial(top, count=100)
         yield f"FDR, {table.name} / corrcoef", beside(corrcoef, data, count=None, **FDR)

@@ -69,7 +69,7 @@ class TableReader {
   engine::Table annotations(Source source, const engine::Table& first) {
     if (Input* input = std::get_if<Input>(&source))
       return std::move(input->annotations ? *input->annotations : input->table);
-    Sheet& sheet = std::get<Sheet>(source);
+    auto& sheet = std::get<Sheet>(source);
     Reading reading = second_reading(sheet, first, messages_);
     const auto is_asked = [&](std::size_t index) { return kinds_.labelled.contains(sheet.layout.header[index]); };
     if (reading.orientation == Orientation::columns &&

@@ -14,8 +14,8 @@ struct Settings {
   /// For the drop-in `ccc`: objects pair up by position, and a trivial categorical gets the reference's answer.
   bool is_like_reference = false;
 
-  ccc::ClusterCounts k{};
   ccc::Missing missing{};
+  ccc::ClusterCounts k{};
   std::optional<std::size_t> memory{};
   std::string label{};
 
@@ -35,10 +35,10 @@ struct Settings {
   ccc::Combine combine{};
   std::string units{};
 
-  bool skips_self = false;
-  bool namesakes = false;
   ccc::Selection selection{};  ///< Without its p-values.
   ccc::PermutationOptions permutations{};
+  bool skips_self = false;
+  bool namesakes = false;
   bool with_p = false;
   bool with_pearson = false;
   bool with_spearman = false;

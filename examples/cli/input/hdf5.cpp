@@ -113,6 +113,14 @@ Node Node::operator[](const std::string& name) const {
   Node child = *this;
   child.path_ += text(path_.empty() ? "" : "/", name);
   child.id_ = child.held(H5Oopen(*id_, name.c_str(), H5P_DEFAULT));
+  // Without a cache, the chunks of an uncompressed list are read straight into place.
+  if (H5Iget_type(*child.id_) == H5I_DATASET && H5Pget_nfilters(*child.held(H5Dget_create_plist(*child.id_))) == 0 &&
+      H5Sget_simple_extent_ndims(*child.held(H5Dget_space(*child.id_))) == 1) {
+    const Handle access = held(H5Pcreate(H5P_DATASET_ACCESS));
+    checked(H5Pset_chunk_cache(*access, 0, 0, 0));
+    child.id_.reset();
+    child.id_ = child.held(H5Dopen2(*id_, name.c_str(), *access));
+  }
   return child;
 }
 

@@ -110,7 +110,9 @@ def test_groups_are_aligned_and_combined():
     known = GENES.join(SAMPLES["sex"]).dropna()
     assert_same(pairs(known, by="sex", combine="mean"), found)
     np.testing.assert_array_equal(pairs(known, by="sex", combine="min").ccc, np.minimum(own["F"].ccc, own["M"].ccc))
-    assert_same(pairs(COUNTS, by_total=True, bins=3), pairs(COUNTS, by=COUNTS.sum(axis=0), bins=3))
+    deep = np.random.default_rng(0).poisson(30, (12, 90))
+    by_depth = pairs(deep, by_total=True, bins=3)
+    assert_same(by_depth, pairs(deep, by=np.log1p(deep).sum(axis=0), bins=3).set_axis(by_depth.columns, axis=1))
     both = pd.DataFrame({"a": np.arange(90) % 2, "b": ["u"] * 45 + ["t"] * 45})
     assert list(pairs(COUNTS, by=both, combine="mean").columns[6:]) == ["ccc:0,t", "ccc:0,u", "ccc:1,t", "ccc:1,u"]
 
@@ -118,8 +120,8 @@ def test_groups_are_aligned_and_combined():
 def test_groups_that_cannot_be_used():
     with pytest.raises(ValueError, match="by names 'lineage', but annotations has"):
         pairs(GENES, annotations=SAMPLES, by="lineage")
-    with pytest.raises(ValueError, match="for their mean alone"):
-        pairs(COUNTS, by=np.arange(90) % 2, combine="range", fdr=0.1)
+    with pytest.raises(ValueError, match="not for their min"):
+        pairs(COUNTS, by=np.arange(90) % 2, combine="min", fdr=0.1)
     with pytest.warns(UserWarning, match="1 of the 2 groups have too few objects"):
         pairs(COUNTS, by=np.arange(90) < 2, combine="mean")
     with pytest.warns(UserWarning, match="from 20 to 70 objects"):

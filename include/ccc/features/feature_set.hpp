@@ -85,11 +85,14 @@ struct FeatureSet {
 
   [[nodiscard]] std::int32_t widest() const { return *std::max_element(most_cells.begin(), most_cells.end() - 1); }
 
+  [[nodiscard]] std::size_t bytes_without_groups() const {
+    return values.size_bytes() + infos.size_bytes() + order.size_bytes() + cell_bytes.size_bytes() +
+           entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() + (adjusted ? adjusted->bytes : 0);
+  }
+
   [[nodiscard]] std::size_t bytes() const {
-    std::size_t total = values.size_bytes() + infos.size_bytes() + order.size_bytes() + cell_bytes.size_bytes() +
-                        entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() +
-                        (adjusted ? adjusted->bytes : 0);
-    for (const auto& group : groups) total += group->bytes() + bookkeeping_bytes(size());
+    std::size_t total = bytes_without_groups();
+    for (const auto& group : groups) total += group->bytes_without_groups() + bookkeeping_bytes(size());
     return total;
   }
 

@@ -154,7 +154,7 @@ inline std::size_t group_set_bytes(std::int64_t features, std::int64_t members, 
 
 template <class Exec, class Memory>
 Buffer<std::int32_t, Memory> codes_of(const Exec& exec, const FeatureSet<Memory>& whole) {
-  const Buffer<std::int32_t, Memory> codes("ccc::groups::codes", whole.order.size());
+  Buffer<std::int32_t, Memory> codes("ccc::groups::codes", whole.order.size());
   launch_workers("ccc::groups::codes", exec, workers_for(exec, whole.objects), 0, whole.size(),
                  WriteCodes{.table = whole.table(), .codes = codes.data()});
   return codes;

@@ -68,7 +68,7 @@ test_that("bad input is an error that names its cause", {
   expect_error(ccc(1:5, complex(5)), "no vector of numbers or categories")
   expect_error(ccc_pairs(iris, top = 0.5), "top takes a whole number")
   expect_error(ccc_pairs(iris, by = "Genus"), "by names 'Genus'")
-  expect_error(ccc_pairs(iris, by = "Species", combine = "min", fdr = 0.1), "mean alone")
+  expect_error(ccc_pairs(iris, by = "Species", combine = "min", fdr = 0.1), "not for their min")
   expect_error(ccc_pairs(airquality, missing = "error"), "is missing for the object")
   broken <- Matrix::sparseMatrix(1:5, 1:5, x = 1)
   broken@i[5] <- 9L
