@@ -172,11 +172,30 @@ TEST_ON_SPACES("by tables, correlations and their bounds are of what the covaria
   }
 }
 
+TEST_ON_SPACES("more pieces let tables follow the steep steps of features that a number almost determines") {
+  Generator random(61);
+  const Column depth = ramp(2000);
+  Columns columns;
+  const auto noise = [&] { return random.below(300) + random.below(300) + random.below(300); };
+  while (columns.size() < 4) columns.push_back(numeric(2000, [&](int i) { return i + noise(); }));
+  const auto least_p = [&](int pieces) {
+    const ccc::Adjustment adjustment{.covariates = {{.name = "depth", .values = depth.values, .most_pieces = pieces}},
+                                     .method = ccc::AdjustBy::tables};
+    Doubles values(6);
+    Doubles p(6);
+    ccc::p_values(Exec{}, ccc::adjusted(Exec{}, features_of<Exec>(columns), adjustment), view_of(values), view_of(p));
+    return *std::min_element(p.begin(), p.end());
+  };
+  CHECK(least_p(5) < 1e-10);
+  CHECK(least_p(40) > 1e-3);
+  CHECK_REJECTS(least_p(1), "from 2 to 64 pieces");
+}
+
 TEST_ON_SPACES("grouped features are adjusted as each group would be alone") {
   const Confounded data(6, 205, 2);
-  std::vector<std::int32_t> labels(100, 1);
-  labels.resize(200, 0);
-  labels.resize(205, 2);
+  std::vector<std::int32_t> labels(205, 0);
+  std::fill_n(labels.begin(), 100, 1);
+  std::fill_n(labels.begin() + 200, 5, 2);
   Columns first = data.columns;
   for (Column& column : first) column.values.resize(100);
   for (const ccc::AdjustBy method : methods) {

@@ -25,14 +25,16 @@ ccc::AdjustBy Sets::method() const {
 }
 
 void Sets::adjust() {
-  ccc::Adjustment adjustment{.covariates = {}, .slack = study_.slack, .seed = settings_.permutations.seed};
+  if (std::all_of(study_.covariates.begin(), study_.covariates.end(), std::mem_fn(&Covariate::makes_groups))) return;
+  ccc::Adjustment adjustment{
+      .covariates = {}, .method = method(), .slack = study_.slack, .seed = settings_.permutations.seed};
   for (const Covariate& column : study_.covariates) {
     if (column.makes_groups()) continue;
-    adjustment.covariates.push_back(
-        {.name = column.name, .values = column.values, .is_categorical = column.role == Role::category});
+    ccc::Covariate own{.name = column.name, .values = column.values, .is_categorical = column.role == Role::category};
+    if (adjustment.method == ccc::AdjustBy::tables)
+      own.most_pieces = std::max(own.most_pieces, column.pieces_for_tables);
+    adjustment.covariates.push_back(std::move(own));
   }
-  if (adjustment.covariates.empty()) return;
-  adjustment.method = method();
   if (!is_grouped()) plain_ = features_;
   for (ccc::Features<>& set : features_) {
     set = ccc::adjusted(Exec{}, set, adjustment, policy(Task::partitioning));

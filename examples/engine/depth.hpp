@@ -12,6 +12,7 @@ enum class CountsAre { raw, scaled, scaled_and_logged };
 struct Depth {
   std::vector<double> by_object;
   double slack = 1;  ///< Depth is measured with error, which leaves a trace behind. The null widens by this much.
+  int pieces = 0;    ///< That a broken line in depth needs, to follow the cuts of the most abundant features.
 };
 
 /// Nothing unless the numeric features are counts, or were made from counts.

@@ -14,6 +14,7 @@ struct Covariate {
   Names categories{};  ///< If the values are codes.
   Role role = Role::number;
   int bins = 0;
+  int pieces_for_tables = 0;  ///< Where that is more than usual.
   bool is_depth = false;
 
   [[nodiscard]] bool makes_groups() const { return role == Role::groups || role == Role::bins; }

@@ -256,6 +256,7 @@ class Preparation {
     Depth depth = depth_of(table.values, front_.threads);
     if (is_second) column->name = "the second table's depth";
     column->values = std::move(depth.by_object);
+    column->pieces_for_tables = depth.pieces;
     study_.covariates.push_back(std::move(*column));
     study_.slack = std::max(study_.slack, depth.slack);
   }

@@ -38,6 +38,19 @@ def test_counts_are_adjusted_for_depth_unasked_however_they_were_normalised(leve
         pd.testing.assert_frame_equal(top, pairs(raw, top=50), check_exact=True)
 
 
+def test_abundant_genes_that_follow_depth_closely_stay_independent():
+    """With Poisson noise alone, and small and large cells, their cuts are steep steps in depth."""
+    random = np.random.default_rng(2)
+    depths = random.lognormal(0, 0.3, 3000) * random.choice([1, 3], 3000, p=[0.75, 0.25])
+    means = np.r_[np.full(30, 20), np.full(1200, 0.5)]
+    values = random.poisson(np.outer(means, depths))
+    found = pairs(values, fdr=0.05)
+    assert found.attrs["ccc"]["adjustment"]["method"] == "tables"
+    assert found.empty
+    best = pairs(values, top=5)
+    pd.testing.assert_frame_equal(pairs(sparse.csc_array(values), top=5), best)
+
+
 def test_other_values_are_not_taken_for_counts():
     random = np.random.default_rng(1)
     for values in (random.lognormal(0, 3, (150, 80)), random.integers(1, 6, (150, 80)), counts(20, 80) - 1.5):

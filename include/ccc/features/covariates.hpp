@@ -13,6 +13,7 @@ namespace ccc::detail {
 
 /// Normal scores are rounded to this, which leaves a 50,000th of their variance, so that many objects share a row.
 inline constexpr double score_step = 1.0 / 64;
+inline constexpr std::int32_t max_pieces = 64;
 inline constexpr std::int32_t max_design_columns = 4096;
 
 /// Each object's category from 0, or its normal score in steps.
@@ -46,15 +47,18 @@ struct HostDesign {
   std::string overload;  ///< Why the objects cannot bear the covariates, if so.
 
   CCC_RARE HostDesign(const std::vector<Covariate>& covariates, std::int32_t objects) : row_of(objects) {
-    const std::int32_t pieces = std::clamp(objects / 50, 2, 5);
     std::vector<std::vector<std::int32_t>> levels;
     std::vector<std::int32_t> widths;
     for (const Covariate& covariate : covariates) {
+      require(covariate.most_pieces >= 2 && covariate.most_pieces <= max_pieces, "the covariate '", covariate.name,
+              "' may have from 2 to ", max_pieces, " pieces, not ", covariate.most_pieces);
+      const std::int32_t pieces = std::clamp(objects / 50, 2, covariate.most_pieces);
       const auto& own = levels.emplace_back(levels_of(covariate, objects));
       columns += widths.emplace_back(covariate.is_categorical ? 1 + *std::max_element(own.begin(), own.end()) : pieces);
       require(columns <= max_design_columns, "the covariate '", covariate.name, "' has ", widths.back(),
               " categories, but all of them together may have ", max_design_columns);
       for (const std::int32_t level : own) signature = mix(signature + level + 1);
+      signature = mix(signature + widths.back());
     }
     const auto is_before = [&](std::int32_t a, std::int32_t b) {
       const auto differing =
@@ -69,7 +73,7 @@ struct HostDesign {
         rows.push_back({.first = i, .objects = 0, .leverage = 0});
         entries.push_back({.value = 1, .column = 0});
         for (std::int32_t c = 0, first = 1; c < std::ssize(covariates); first += widths[c++])
-          add_entries(covariates[c].is_categorical ? 0 : pieces, levels[c][order[i]], first);
+          add_entries(covariates[c].is_categorical ? 0 : widths[c], levels[c][order[i]], first);
       }
       ++rows.back().objects;
       row_of[order[i]] = static_cast<std::int32_t>(rows.size() - 1);

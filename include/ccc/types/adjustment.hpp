@@ -12,6 +12,9 @@ struct Covariate {
   std::string name;  ///< For messages.
   std::vector<double> values;
   bool is_categorical = false;
+  /// Of a number's broken line, which gets one for each 50 objects. By tables, a feature that follows the number
+  /// closely needs more, since each of its cuts is then a steep step.
+  std::int32_t most_pieces = 5;
 };
 
 enum class AdjustBy {

@@ -24,7 +24,7 @@ struct Job {
   bool with_evidence = false;             ///< Or closed-form p-values, without a selection.
   std::int64_t groups = 0;                ///< Of about one size, for `grouped`.
   std::optional<AdjustBy> adjusted_by{};
-  std::int64_t covariate_columns = 0;  ///< One for each category, and five for each number.
+  std::int64_t covariate_columns = 0;  ///< One for each category, and for each piece of a number.
 };
 
 /// On a CPU `device` is 0.

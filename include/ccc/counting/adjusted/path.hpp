@@ -86,18 +86,16 @@ class AdjustedPanels {
     if (rows.cuts.size() == 0 || columns.cuts.size() == 0) return;
     if constexpr (on_host<Exec>) {
       if (walks_) {
-        return launch_rows("ccc::coefficients::walk", bench_.exec, divide_up(columns.cuts.size(), tile),
-                           rows.features.size(),
-                           WalkObjects{.table = pairs_.x->table(),
-                                       .x = x_,
-                                       .y = y_,
-                                       .features = rows.features,
-                                       .y_cuts = columns.cuts,
-                                       .is_triangle = pairs_.order.is_triangle,
-                                       .rows = spread_,
-                                       .counts = counts_,
-                                       .stride = whole_tiles(columns.cuts)},
-                           walked_features_per_item);
+        const WalkObjects walk{.table = pairs_.x->table(),
+                               .x = x_,
+                               .y = y_,
+                               .features = rows.features,
+                               .y_cuts = columns.cuts,
+                               .is_triangle = pairs_.order.is_triangle,
+                               .rows = spread_,
+                               .counts = counts_,
+                               .stride = whole_tiles(columns.cuts)};
+        return launch("ccc::coefficients::walk", bench_.exec, divide_up(columns.cuts.size(), tile) * walk.runs(), walk);
       }
     }
     const auto operand = [](const AdjustedTable& table, IndexRange cuts) {

@@ -4,6 +4,7 @@
 
 #include <ccc/features/adjusted.hpp>
 #include <ccc/features/feature_table.hpp>
+#include <ccc/runtime/tuning.hpp>
 
 #include <algorithm>
 #include <array>
@@ -39,6 +40,7 @@ struct SpreadCuts {
   }
 };
 
+/// An item is a tile of the cuts of y, and a run of the features of x.
 struct WalkObjects {
   using Sums = std::array<std::int32_t, masks::tile_masks>;
 
@@ -52,9 +54,14 @@ struct WalkObjects {
   std::int32_t* counts;
   std::int64_t stride;
 
-  void operator()(std::int64_t tile, std::int64_t first, std::int64_t last) const {
+  [[nodiscard]] std::int64_t runs() const { return divide_up(features.size(), walked_features_per_item); }
+
+  void operator()(std::int64_t item) const {
+    const std::int64_t tile = item / runs();
+    const std::int64_t first = features.first + item % runs() * walked_features_per_item;
+    const std::int64_t last = std::min(first + walked_features_per_item, features.last);
     const std::int64_t first_y = y_cuts.first + tile * masks::tile_masks;
-    for (std::int64_t index = features.first + first; index < features.first + last; ++index) {
+    for (std::int64_t index = first; index < last; ++index) {
       const AdjustedFeature& own = x.features[index];
       if (is_triangle && own.first_cut >= first_y + masks::tile_masks) return;
       const Feature feature = table[static_cast<std::int32_t>(index)];
