@@ -18,7 +18,7 @@ aarch64() {
   local folder=$work/aarch64
   cmake -S . -B "$folder" "--toolchain=$root/.ci/aarch64.cmake" -DCMAKE_CXX_FLAGS_RELEASE=-O2 -DCCC_BUILD_TESTS=ON \
     -DCCC_BUILD_EXAMPLES=OFF -DCCC_BUILD_CLI=OFF -DCCC_WARNINGS_AS_ERRORS=ON "-DCCC_CACHE_DIR=$root/build/cache" \
-    "${as_one_unit[@]}"
+    "${as_one_unit[@]}" "$on_openmp_alone"
   cmake --build "$folder" --target ccc_tests
   OMP_NUM_THREADS=1 ctest --test-dir "$folder" --output-on-failure --label-regex core --no-tests=error
 }

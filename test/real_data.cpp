@@ -60,14 +60,21 @@ void check_expected(const Named& x, const Named& y, const std::string& path, boo
   REQUIRE(rows.size() > 50);
   const auto x_features = features_of<Exec>(x.columns);
   const bool is_one_set = &x == &y;
-  const auto pairs =
-      is_one_set ? ccc::all_pairs(x_features) : ccc::cross_pairs(x_features, features_of<Exec>(y.columns));
+  const auto y_features = features_of<Exec>(y.columns);
+  const auto all = is_one_set ? ccc::all_pairs(x_features) : ccc::cross_pairs(x_features, y_features);
+  std::vector<ccc::PairIndex> known;
+  for (auto row = rows.begin() + 1; row != rows.end(); ++row)
+    known.push_back({x.index.at((*row)[0]), y.index.at((*row)[1])});
   for (const ccc::Policy& policy : every_policy<Exec>(fits_local)) {
-    const Computed result = compute<Exec>(pairs, policy);
+    // A forced scratch concerns only the portable kernels, which take a list as they take a block.
+    const bool is_listed = policy.scratch != ccc::Scratch::automatic;
+    const Computed result = compute<Exec>(is_listed ? ccc::listed_pairs(x_features, y_features, known) : all, policy);
     for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
-      const ccc::PairIndex pair{x.index.at((*row)[0]), y.index.at((*row)[1])};
-      const auto index =
-          is_one_set ? ccc::condensed_index(x_features.size(), pair) : pair.x * std::ssize(y.columns) + pair.y;
+      const std::int64_t place = row - rows.begin() - 1;
+      const ccc::PairIndex pair = known[place];
+      const std::int64_t index = is_listed    ? place
+                                 : is_one_set ? ccc::condensed_index(x_features.size(), pair)
+                                              : pair.x * std::ssize(y.columns) + pair.y;
       const ccc::PairDetails& details = result.details[index];
       const bool k_agrees =
           (*row)[4] == "NA" || (details.k_x == std::stoi((*row)[4]) && details.k_y == std::stoi((*row)[5]));
