@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import statistics
 import subprocess
 import time
@@ -20,7 +21,12 @@ def seconds_to_rebuild(build: Path, name: str) -> float:
     for stale in folder.rglob("*.o"):
         stale.unlink()
     start = time.perf_counter()
-    subprocess.run(["cmake", "--build", build, "--target", target], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(
+        ["cmake", "--build", build, "--target", target],
+        stdout=subprocess.DEVNULL,
+        check=True,
+        env=os.environ | {"CCACHE_DISABLE": "1"},
+    )
     seconds = time.perf_counter() - start
     if not any(folder.rglob("*.o")):
         raise SystemExit(f"no object file appeared in {folder}, so nothing was timed")

@@ -54,7 +54,7 @@ Facts Sets::adjustment() const {
   Facts facts{{"method", std::string(adjusted_by_ ? method_name() : "groups")}};
   if (adjusted_by_) facts.insert(facts.end(), {{"covariates", covariates}, {"slack", study_.slack}});
   facts.emplace_back("recovered_counts", study_.has_recovered_counts);
-  if (is_grouped()) facts.insert(facts.end(), {{"groups", std::ssize(group_names_)}, {"grouped_by", grouped_by}});
+  if (is_grouped()) facts.insert(facts.end(), {{"groups", std::ssize(groups_.names)}, {"grouped_by", grouped_by}});
   if (null_) facts.emplace_back("shuffles", null_->shuffles);
   return facts;
 }

@@ -1,7 +1,29 @@
 #include "sets.hpp"
 #include "text.hpp"
 
+#include <algorithm>
+#include <set>
+
 namespace engine {
+namespace {
+
+/// A group that no chain of units links to the first, or else the number of groups.
+std::size_t first_unlinked(const Groups& groups, const std::vector<std::int32_t>& units) {
+  std::set<std::pair<std::int32_t, std::int32_t>> links;
+  for (std::size_t i = 0; i < units.size(); ++i) links.emplace(units[i], groups.labels[i]);
+  std::vector<bool> has_group(groups.names.size());
+  std::vector<bool> has_unit(units.size());
+  has_group[0] = true;
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (const auto& [unit, group] : links) {
+      if (has_unit[unit] != has_group[group]) has_unit[unit] = has_group[group] = has_grown = true;
+    }
+  }
+  return std::find(has_group.begin(), has_group.end(), false) - has_group.begin();
+}
+
+}  // namespace
 
 void Sets::shuffle_groups() {
   if (!settings_.compares_groups() || null_) return;
@@ -21,6 +43,15 @@ void Sets::shuffle_groups() {
                             : null.moves_whole_units ? "whole units"
                                                      : "objects within their units";
   front_.detail(text("differences are tested against ", null.shuffles, " shuffles of ", moved, " between the groups"));
+  if (study_.units && !null.moves_whole_units) {
+    if (const std::size_t apart = first_unlinked(groups_, options.units); apart < groups_.names.size()) {
+      front_.warn(text("labels are shuffled within units, and no unit links the groups ", shown(groups_.names.front()),
+                       " and ", shown(groups_.names[apart]),
+                       ", so a difference between those is not tested. Compare the groups that lie in different units "
+                       "in a job of their own, as with ",
+                       front_.spell("where", "")));
+    }
+  }
   const double needed = std::ceil(1 / options.level - 1e-9);
   if (null.is_exhaustive && static_cast<double>(null.shuffles) < needed) {
     front_.warn(text("there are too few ", study_.units ? "units" : "objects",

@@ -71,18 +71,18 @@ void Sets::group() {
   Groups groups = find_groups(columns);
   for (ccc::Features<>& set : features_)
     set = ccc::grouped(Exec{}, set, groups.labels, settings_.combine, policy(Task::partitioning));
-  group_names_ = std::move(groups.names);
+  groups_ = std::move(groups);
 }
 
 void Sets::check_groups() const {
   std::vector<std::int64_t> sizes;
   Names skipped;
-  for (std::int32_t label = 0; label < std::ssize(group_names_); ++label) {
+  for (std::int32_t label = 0; label < std::ssize(groups_.names); ++label) {
     const auto part = ccc::in_group(x(), label);
-    part ? sizes.push_back(part->objects()) : skipped.push_back(group_names_[label]);
+    part ? sizes.push_back(part->objects()) : skipped.push_back(groups_.names[label]);
   }
   if (!skipped.empty()) {
-    front_.warn(text(skipped.size(), " of the ", group_names_.size(), " groups have too few objects to use, and are ",
+    front_.warn(text(skipped.size(), " of the ", groups_.names.size(), " groups have too few objects to use, and are ",
                      "skipped. The first is '", skipped.front(), "'"));
   }
   if (settings_.combine != ccc::Combine::range) return;

@@ -7,14 +7,12 @@
 namespace engine {
 namespace {
 
-/// Numbers such as a dose, or donors coded 1 to 40.
-bool stands_for_categories(const std::set<double>& distinct, std::size_t objects) {
-  if (distinct.empty()) return true;
+/// Such as donors numbered 1 to 40.
+bool are_run_of_codes(const std::set<double>& distinct) {
   const auto is_whole = [](double value) { return value == std::floor(value); };
-  const double first = *distinct.begin();
-  const bool is_run = (first == 0 || first == 1) && std::all_of(distinct.begin(), distinct.end(), is_whole) &&
-                      *distinct.rbegin() - first + 1 == static_cast<double>(distinct.size());
-  return distinct.size() <= objects / 10 || (is_run && distinct.size() < objects);
+  return !distinct.empty() && (*distinct.begin() == 0 || *distinct.begin() == 1) &&
+         std::all_of(distinct.begin(), distinct.end(), is_whole) &&
+         *distinct.rbegin() - *distinct.begin() + 1 == static_cast<double>(distinct.size());
 }
 
 /// A min or a range needs groups, which numbers make if nothing else does.
@@ -37,12 +35,22 @@ double mean_group_size(const std::vector<Covariate>& covariates, std::int64_t ob
 
 void assign_roles(std::vector<Covariate>& covariates, const Settings& settings) {
   std::vector<bool> have_few_values;
+  std::vector<Covariate*> repeated_measures;
   for (Covariate& column : covariates) {
     const std::set<double> distinct(column.values.begin(), column.values.end());
+    const std::size_t objects = column.values.size();
+    const bool may_be_category = !settings.given.contains("bins");
     have_few_values.push_back(std::ssize(distinct) <= settings.bins);
-    const bool is_category = !column.categories.empty() || (!settings.given.contains("bins") &&
-                                                            stands_for_categories(distinct, column.values.size()));
-    if (is_category) column.role = settings.makes_groups() ? Role::groups : Role::category;
+    const bool is_coded =
+        !column.categories.empty() || (may_be_category && are_run_of_codes(distinct) && distinct.size() < objects);
+    if (!is_coded && !(may_be_category && distinct.size() <= objects / 10)) continue;
+    column.role = settings.makes_groups() ? Role::groups : Role::category;
+    if (!is_coded && !have_few_values.back()) repeated_measures.push_back(&column);
+  }
+  // Beside a condition, the donors' ages are something to allow for, and no groups to compare.
+  const auto grouping = std::count_if(covariates.begin(), covariates.end(), std::mem_fn(&Covariate::makes_groups));
+  if (!settings.bins_numbers() && grouping > std::ssize(repeated_measures)) {
+    for (Covariate* column : repeated_measures) column->role = Role::number;
   }
   if (!are_numbers_binned(covariates, settings)) return;
   for (std::size_t i = 0; i < covariates.size(); ++i) {

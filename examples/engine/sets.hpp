@@ -32,8 +32,8 @@ class Sets {
 
   /// The sets before their adjustment, or none if there is none or they are grouped.
   [[nodiscard]] const std::vector<ccc::Features<>>& plain() const { return plain_; }
-  [[nodiscard]] const Names& group_names() const { return group_names_; }
-  [[nodiscard]] bool is_grouped() const { return !group_names_.empty(); }
+  [[nodiscard]] const Names& group_names() const { return groups_.names; }
+  [[nodiscard]] bool is_grouped() const { return !groups_.names.empty(); }
   [[nodiscard]] bool has_evidence() const { return !is_grouped() || settings_.compares_groups(); }
   [[nodiscard]] bool has_residuals() const { return adjusted_by_ == ccc::AdjustBy::ranks && !is_grouped(); }
   [[nodiscard]] std::optional<ccc::PermutationOptions> p_values() const;
@@ -56,7 +56,7 @@ class Sets {
   std::size_t held_bytes_;
   std::vector<ccc::Features<>> features_;
   std::vector<ccc::Features<>> plain_;
-  Names group_names_;
+  Groups groups_;
   std::optional<ccc::AdjustBy> adjusted_by_;
   std::optional<ccc::ShuffledScores> null_;
 };

@@ -102,6 +102,19 @@ TEST_CASE("a range is tested by shuffles, and too few units are spoken of") {
   shell.check_fails(command + "--units donor", 2, "is for a test of differences");
 }
 
+TEST_CASE("a donor's age makes no groups beside a condition, and groups that no unit links are spoken of") {
+  const Shell shell;
+  shell.output(R"(awk 'BEGIN { s = 1; print "state,type,donor,age,a,b"; for (i = 0; i < 480; ++i) {
+    for (j = 0; j < 2; ++j) v[j] = s = s * 16807 % 2147483647
+    print (i % 2 ? "ill" : "well") "," (i < 240 ? "B" : "T") ",d" i % 12 "," 30.5 + i % 12 "," v[0] "," v[i % 2 ? 0 : 1] } }' > t.csv)");
+  const std::string command = "ccc pairs t.csv --combine range --units donor --fdr 0.05 --only-features a,b --by ";
+  const Outcome aged = shell.run(command + "state,age");
+  CHECK((has(aged.out, "\tccc:ill\tccc:well\t") && has(aged.out, "\na\tb\t") && has(aged.err, "'age' (a number)")));
+  CHECK(has(shell.run(command + "state,type").err, "no unit links the groups 'ill,B' and 'well,B'"));
+  const Outcome paired = shell.run(command + "type");
+  CHECK((has(paired.err, "within their units") && !has(paired.err, "no unit links")));
+}
+
 TEST_CASE("the output is what its name says") {
   const Shell shell;
   shell.write("t.tsv", "id\tu\tv\tw\tz\na,<b>\t1\t2\t3\t4\n=c&d\t4\t1\t3\t2\n");

@@ -49,7 +49,7 @@ class Job:
             options.get("correlations")
         )
         if layer is None and uses_evidence and options.get("by_total") is not False and _has_scaled_counts(data):
-            warn("X has negative values, so the layer 'counts' is used. To use X, give by_total=False")
+            warn("X has negative values, so the layer 'counts' is used. To use X, give layer='X'")
             layer = "counts"
         self.x = as_table("the data", data, layer)
         self.tables = {"x": self.x}

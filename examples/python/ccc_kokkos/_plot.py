@@ -143,6 +143,8 @@ def plot_pair(
 
     Further keywords go to Axes.scatter. A Series among them, or for `hue`, follows the index too.
     """
+    if data is None and (isinstance(x, str) or isinstance(y, str)):
+        raise TypeError("to plot features by name, give their table as data=")
     annotations = getattr(x if data is None else data, "obs", None)
     options = {"by": by, "k": k, "annotations": annotations if data is None else None}
     if data is not None or by is not None:

@@ -55,6 +55,8 @@ class Table:
 def matrix_of(adata: Any, layer: str | None) -> Any:
     """A backed matrix is read into memory."""
     layers = getattr(adata, "layers", {})
+    if layer == "X" and layer not in layers:
+        layer = None
     if layer is not None and layer not in layers:
         raise ValueError(f"layer is {layer!r}, but there are only {list(layers)}")
     if (values := adata.X if layer is None else layers[layer]) is None:

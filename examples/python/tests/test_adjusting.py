@@ -72,5 +72,6 @@ def test_donors_that_are_coded_as_numbers_are_categories():
 def test_scaled_anndata_gives_way_to_its_counts():
     raw = counts(0.1, 3000).T
     cells = anndata.AnnData(raw - raw.mean(axis=0), layers={"counts": sparse.csr_array(raw)})
+    pd.testing.assert_frame_equal(pairs(cells, layer="X", top=3), pairs(anndata.AnnData(cells.X), top=3))
     with pytest.warns(UserWarning, match="X has negative values, so the layer 'counts' is used"):
         assert listed(pairs(cells, fdr=0.01)) == [["0", "1"]]

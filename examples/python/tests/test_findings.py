@@ -153,6 +153,9 @@ def test_plot_pair_has_the_coefficient_of_the_table():
     assert ax.get_title() == f"CCC = {row['ccc']:.3f} at k = {row['k_x']} and {row['k_y']}\nadjusted for 'batch', depth"
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["u", "v"]
 
+    with pytest.raises(TypeError, match="data="):
+        plot_pair(row["x"], row["y"])
+
     frame = planted_modules()
     row = pairs(frame[["g10", "g11"]], by=frame["g12"]).iloc[0]
     ax = plot_pair(frame["g10"], frame["g11"], by=frame["g12"], ax=Figure().subplots())
