@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._columns import Column, Reading, as_array, as_column, is_native, readable
+from ._columns import Column, Reading, Rows, as_array, as_column, is_native, readable
 from ._kinds import foreign_frame, is_on_gpu, is_pandas, is_sparse
 
 
@@ -98,7 +98,7 @@ def _from_vectors(vectors: list[Any], objects: int, reading: Reading, labels: Co
 
 def as_features(table: Any, reading: Reading = Reading.USUAL, labels: Collection[int] = ()) -> FeatureSet:
     """A data frame has its features in columns, and an array in rows. Those at the places `labels` name groups."""
-    if (frame := foreign_frame(table)) is not None:
+    if not isinstance(table, Rows) and (frame := foreign_frame(table)) is not None:
         return _from_vectors([as_array(own.to_native()) for own in frame.iter_columns()], len(frame), reading, labels)
     if is_pandas(table, "DataFrame"):
         dtypes = set(table.dtypes)
