@@ -4,8 +4,8 @@ target_compile_features(ccc_engine_types INTERFACE cxx_std_20)
 get_target_property(library_folders ccc::ccc INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(ccc_engine_types INTERFACE .. ${library_folders})
 
-add_library(ccc_study STATIC annotations.cpp depth.cpp join.cpp names.cpp object_list.cpp options.cpp pair_list.cpp roles.cpp
-                             study.cpp table.cpp values.cpp)
+add_library(ccc_study STATIC annotations.cpp counts.cpp depth.cpp join.cpp names.cpp object_list.cpp options.cpp
+                             pair_list.cpp roles.cpp study.cpp table.cpp values.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(ccc_study PUBLIC ccc_engine_types PRIVATE Threads::Threads)
 add_library(ccc_engine STATIC adjustment.cpp advice.cpp differences.cpp engine.cpp groups.cpp matrices.cpp pairs.cpp

@@ -1,6 +1,7 @@
 // A job's tables, on the objects and features that its joins and filters leave.
 #pragma once
 
+#include "counts.hpp"
 #include "depth.hpp"
 #include "roles.hpp"
 
