@@ -112,7 +112,7 @@ def _crowding(ax: Axes, points: list[NDArray[np.float64]]) -> NDArray[np.int64]:
     for axis, values in zip((ax.xaxis, ax.yaxis), points, strict=True):
         shown = axis.get_transform().transform(np.where(np.isfinite(values), values, np.nan))
         ends = np.nanmin(shown, initial=np.inf), np.nanmax(shown, initial=-np.inf)
-        edges = np.linspace(*ends, _GRID) if ends[0] < ends[1] else []
+        edges = np.linspace(*ends, _GRID if ends[0] < ends[1] else 0)
         squares = squares * (_GRID + 1) + np.searchsorted(edges, shown)
     return np.bincount(squares)[squares]
 
