@@ -79,7 +79,8 @@ TEST_ON_SPACES("each policy and size reaches the kernel that it names") {
   CHECK(kernels_for(gapped(3000), {}, portable) == gaps);
   CHECK(kernels_for(gapped(100), {}, {.scratch = ccc::Scratch::global}) == "global");
   CHECK(kernels_for(columns, {}, portable) == fixed);
-  // Every k up to 10 has 32 cells. For one k and 100 objects, the general kernel is faster without that table.
+  // k = 10 alone still has the default list's table of 32 by 32 cells, which dwarfs 100 objects. So a build without
+  // the fixed kernel takes the global one, which can count without a table.
   CHECK(kernels_for(columns, {10}, portable) == (has_all ? "fixed_10" : "global"));
   CHECK(kernels_for(columns, {16}, portable) == "local_16");
   CHECK(kernels_for(columns, {17}, portable) == "global");
