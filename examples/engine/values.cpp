@@ -2,23 +2,34 @@
 
 #include "text.hpp"
 
+#include <array>
 #include <numeric>
 #include <utility>
 
 namespace engine {
 namespace {
 
+std::int64_t line_length(const Matrix& matrix) {
+  return std::get<Compressed>(matrix.storage).is_by_object ? matrix.features : matrix.objects;
+}
+
+/// The first entry of a line, and the one past its last.
+std::pair<std::int64_t, std::int64_t> checked_range(const Compressed& sparse, std::int64_t line) {
+  const std::int64_t first = sparse.offsets[line];
+  const std::int64_t last = sparse.offsets[line + 1];
+  if (first < 0 || first > last || last > sparse.entries)
+    refuse("a sparse matrix of ", sparse.entries, " entries has the offsets ", first, " and ", last);
+  return {first, last};
+}
+
 /// Calls visit(line, index, value) for the entries of some lines of a sparse matrix, whose structure it checks.
 template <class Visit>
 void each_entry(const Matrix& matrix, const Places& lines, const Visit& visit) {
   const auto& sparse = std::get<Compressed>(matrix.storage);
-  const std::int64_t length = sparse.is_by_object ? matrix.features : matrix.objects;
+  const std::int64_t length = line_length(matrix);
   const auto typed = [&](const auto* values, const auto* indices) {
     for (std::int64_t i = 0; i < std::ssize(lines); ++i) {
-      const std::int64_t first = sparse.offsets[lines[i]];
-      const std::int64_t last = sparse.offsets[lines[i] + 1];
-      if (first < 0 || first > last || last > sparse.entries)
-        refuse("a sparse matrix of ", sparse.entries, " entries has the offsets ", first, " and ", last);
+      const auto [first, last] = checked_range(sparse, lines[i]);
       for (std::int64_t entry = first; entry < last; ++entry) {
         if (indices[entry] < 0 || indices[entry] >= length)
           refuse("entry ", entry, " of a sparse matrix has the index ", indices[entry], ", but there are ", length);
@@ -42,7 +53,7 @@ Matrix take_sparse(const Matrix& matrix, const Places& features, const Places& o
   const Places& lines = is_by_object ? objects : features;
   const Places& indices = is_by_object ? features : objects;
   // An index's new places form a chain.
-  std::vector<std::int32_t> first(is_by_object ? matrix.features : matrix.objects, -1);
+  std::vector<std::int32_t> first(line_length(matrix), -1);
   std::vector<std::int32_t> next(indices.size());
   for (auto place = static_cast<std::int32_t>(indices.size()); place-- > 0;)
     next[place] = std::exchange(first[indices[place]], place);
@@ -81,38 +92,75 @@ Matrix take_from(const Matrix& matrix, const Places& features, const Places& obj
   return taken;
 }
 
-/// Without zeros. Repeated entries add up.
-std::span<Entry> sparse_line(const Matrix& matrix, std::int32_t line, std::vector<Entry>& entries) {
-  const auto& sparse = std::get<Compressed>(matrix.storage);
-  entries.resize(std::max<std::int64_t>(std::ssize(entries),
-                                        std::min(sparse.offsets[line + 1] - sparse.offsets[line], sparse.entries)));
-  Entry* end = entries.data();
-  bool is_plain = true;
-  std::int64_t before = -1;
-  each_entry(matrix, {line}, [&, is_by_object = sparse.is_by_object](std::int64_t, std::int64_t index, auto value) {
-    const auto other = static_cast<std::int32_t>(index);
-    *end++ = {is_by_object ? other : line, is_by_object ? line : other, static_cast<double>(value)};
-    is_plain &= std::exchange(before, index) < index && value != 0;
-  });
-  if (is_plain) return {entries.data(), end};
-  const auto place = [](const Entry& entry) { return entry.feature + std::int64_t{entry.object}; };
-  std::stable_sort(entries.data(), end, [&](const Entry& a, const Entry& b) { return place(a) < place(b); });
-  for (Entry *entry = entries.data() + 1, *first = entries.data(); entry < end; ++entry) {
-    place(*entry) == place(*first) ? void(first->value += std::exchange(entry->value, 0)) : void(first = entry);
+using VisitBatch = std::function<void(std::span<Entry>)>;
+
+/// Few enough to stay in the fastest cache, which a line of a million cells would not.
+constexpr std::int64_t batch_entries = 1024;
+
+template <class EntryAt>
+void in_batches(std::int64_t count, const EntryAt& entry_at, const VisitBatch& visit) {
+  std::array<Entry, batch_entries> batch;
+  for (std::int64_t first = 0; first < count; first += batch_entries) {
+    const std::int64_t size = std::min(batch_entries, count - first);
+    for (std::int64_t i = 0; i < size; ++i) batch[i] = entry_at(first + i);
+    visit(std::span(batch).first(size));
   }
-  return {entries.data(), std::remove_if(entries.data(), end, [](const Entry& entry) { return entry.value == 0; })};
 }
 
-std::span<Entry> dense_line(const Matrix& matrix, std::int32_t feature, std::vector<Entry>& entries) {
+/// Whether the indices ascend within the length, and no zero is stored. It has no early exit, so it vectorises.
+template <class Value, class Index>
+bool is_plain(const Value* values, const Index* indices, std::int64_t count, std::int64_t length) {
+  int faults = indices[0] < 0 || indices[count - 1] >= length || values[0] == 0 ? 1 : 0;
+  for (std::int64_t i = 1; i < count; ++i)
+    faults |= static_cast<int>(indices[i - 1] >= indices[i]) | static_cast<int>(values[i] == 0);
+  return faults == 0;
+}
+
+/// Sorts the entries of one line, adds up those that are repeated, and drops zeros.
+void make_plain(std::vector<Entry>& entries) {
+  const auto place = [](const Entry& entry) { return entry.feature + std::int64_t{entry.object}; };
+  std::stable_sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) { return place(a) < place(b); });
+  for (std::size_t i = 1, first = 0; i < entries.size(); ++i) {
+    if (place(entries[i]) != place(entries[first])) first = i;
+    if (first != i) entries[first].value += std::exchange(entries[i].value, 0);
+  }
+  std::erase_if(entries, [](const Entry& entry) { return entry.value == 0; });
+}
+
+void visit_sparse_line(const Matrix& matrix, std::int32_t line, const VisitBatch& visit) {
+  const auto& sparse = std::get<Compressed>(matrix.storage);
+  const auto entry_of = [line, is_by_object = sparse.is_by_object](std::int64_t index, auto value) {
+    const auto other = static_cast<std::int32_t>(index);
+    return Entry{is_by_object ? other : line, is_by_object ? line : other, static_cast<double>(value)};
+  };
+  const auto range = checked_range(sparse, line);
+  const std::int64_t first = range.first;
+  const std::int64_t count = range.second - first;
+  const auto typed = [&](const auto* values, const auto* indices) {
+    if (is_plain(values + first, indices + first, count, line_length(matrix))) {
+      const auto entry_at = [&](std::int64_t i) { return entry_of(indices[first + i], values[first + i]); };
+      return in_batches(count, entry_at, visit);
+    }
+    std::vector<Entry> entries;
+    entries.reserve(count);
+    each_entry(matrix, {line},
+               [&](std::int64_t, std::int64_t index, auto value) { entries.push_back(entry_of(index, value)); });
+    make_plain(entries);
+    visit(entries);
+  };
+  if (count > 0) std::visit(typed, sparse.values, sparse.indices);
+}
+
+void visit_dense_line(const Matrix& matrix, std::int32_t feature, const VisitBatch& visit) {
   const auto& dense = std::get<Dense>(matrix.storage);
-  entries.resize(matrix.objects);
   const auto typed = [&](const auto* values) {
-    for (std::int32_t object = 0; object < matrix.objects; ++object)
-      entries[object] = {feature, object,
-                         static_cast<double>(values[feature * dense.feature_stride + object * dense.object_stride])};
+    const auto entry_at = [&](std::int64_t object) {
+      return Entry{feature, static_cast<std::int32_t>(object),
+                   static_cast<double>(values[feature * dense.feature_stride + object * dense.object_stride])};
+    };
+    in_batches(matrix.objects, entry_at, visit);
   };
   std::visit(typed, dense.values);
-  return entries;
 }
 
 }  // namespace
@@ -184,24 +232,23 @@ Values Values::on_host() const {
   return all;
 }
 
-void Values::each_line(Share share, const std::function<void(std::span<const Entry>)>& visit) const {
+void Values::each_batch(Share share, const std::function<void(std::span<const Entry>)>& visit) const {
   if (std::max(features(), objects()) > std::numeric_limits<std::int32_t>::max())
     refuse(features(), " features of ", objects(), " objects are past the limit");
   const Values all = on_host();
-  std::vector<Entry> entries;
   std::int32_t first = 0;
+  const VisitBatch place_and_visit = [&](std::span<Entry> batch) {
+    for (std::size_t i = 0; (first > 0 || !places.empty()) && i < batch.size(); ++i)
+      batch[i].feature =
+          static_cast<std::int32_t>(places.empty() ? first + batch[i].feature : places[first + batch[i].feature]);
+    visit(batch);
+  };
   for (const Matrix& matrix : all.matrices) {
     const auto* sparse = std::get_if<Compressed>(&matrix.storage);
     const std::int64_t lines = sparse != nullptr && sparse->is_by_object ? matrix.objects : matrix.features;
     for (auto i = static_cast<std::int32_t>(lines * share.index / share.count);
-         i < lines * (share.index + 1) / share.count; ++i) {
-      const std::span<Entry> line =
-          sparse != nullptr ? sparse_line(matrix, i, entries) : dense_line(matrix, i, entries);
-      for (std::size_t j = 0; (first > 0 || !places.empty()) && j < line.size(); ++j)
-        line[j].feature =
-            static_cast<std::int32_t>(places.empty() ? first + line[j].feature : places[first + line[j].feature]);
-      visit(line);
-    }
+         i < lines * (share.index + 1) / share.count; ++i)
+      (sparse != nullptr ? visit_sparse_line : visit_dense_line)(matrix, i, place_and_visit);
     first += static_cast<std::int32_t>(matrix.features);
   }
 }

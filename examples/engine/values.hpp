@@ -77,11 +77,11 @@ struct Values {
   /// Calls visit(feature, object, value) once for each value, but for the zeros of a sparse matrix.
   template <class Visit>
   void each(const Visit& visit, Share share = {}) const {
-    each_line(share, [&](std::span<const Entry> line) {
-      for (const Entry& entry : line) visit(std::int64_t{entry.feature}, std::int64_t{entry.object}, entry.value);
+    each_batch(share, [&](std::span<const Entry> batch) {
+      for (const Entry& entry : batch) visit(std::int64_t{entry.feature}, std::int64_t{entry.object}, entry.value);
     });
   }
-  void each_line(Share share, const std::function<void(std::span<const Entry>)>& visit) const;
+  void each_batch(Share share, const std::function<void(std::span<const Entry>)>& visit) const;
   [[nodiscard]] std::vector<double> column(std::int64_t feature) const;
 };
 
