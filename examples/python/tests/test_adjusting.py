@@ -51,6 +51,23 @@ def test_abundant_genes_that_follow_depth_closely_stay_independent():
     pd.testing.assert_frame_equal(pairs(sparse.csc_array(values), top=5), best)
 
 
+@pytest.mark.parametrize("layout", [sparse.csr_array, sparse.csc_array])
+def test_depth_is_the_same_however_the_entries_of_a_sparse_matrix_are_stored(layout):
+    raw = counts(0.3, 3000)
+    clean = layout(raw)
+    assert np.count_nonzero(raw, axis=1).max() > 2048  # several batches
+    every = layout(raw + 1)
+    with_zeros = layout((every.data - 1, every.indices, every.indptr), shape=raw.shape)
+    parts = np.c_[clean.data - 1, np.ones_like(clean.data)].ravel()
+    repeated = layout((parts, np.repeat(clean.indices, 2), 2 * clean.indptr), shape=raw.shape)
+    backwards = np.lexsort((-clean.indices, np.repeat(np.arange(len(clean.indptr) - 1), np.diff(clean.indptr))))
+    descending = layout((clean.data[backwards], clean.indices[backwards], clean.indptr), shape=raw.shape)
+    expected = pairs(raw, top=50)
+    assert expected.attrs["ccc"]["adjustment"]["method"] == "tables"
+    for given in (clean, with_zeros, repeated, descending):
+        pd.testing.assert_frame_equal(pairs(given, top=50), expected, check_exact=True)
+
+
 def test_other_values_are_not_taken_for_counts():
     random = np.random.default_rng(1)
     for values in (random.lognormal(0, 3, (150, 80)), random.integers(1, 6, (150, 80)), counts(20, 80) - 1.5):
