@@ -29,7 +29,7 @@ suite() {
 # The package's CMake files are broken, and it needs sid's C library, so this links and runs it by hand.
 current_kokkos() {
   local lib=$sid/usr/lib/x86_64-linux-gnu
-  g++ -O2 -fopenmp -Wall -Wextra -Werror $(suite) test/{main,oracle,doctest_runner}.cpp "$lib/libkokkoscore.so" \
+  g++ $CXXFLAGS -O2 -fopenmp -Wall -Wextra -Werror $(suite) test/{main,oracle,doctest_runner}.cpp "$lib/libkokkoscore.so" \
     -Wl,--allow-shlib-undefined -o "$work/tests_on_current"
   "$lib/ld-linux-x86-64.so.2" --library-path "$lib" "$work/tests_on_current"
 }
@@ -48,7 +48,7 @@ write_overlay() {
   { echo "#define DESUL_ATOMICS_ENABLE_$back_end" && cat "$kokkos_include/desul/atomics/Config.hpp"; } >"$folder/desul/atomics/Config.hpp"
 }
 
-# Without -Werror, a host-only call in a kernel would pass.
+# Without -Werror, a host-only call in a kernel would pass. The kernels are assembled, and the host's code is only checked.
 cuda() {
   local nvcc
   if ! nvcc=$(command -v nvcc); then
@@ -57,7 +57,7 @@ cuda() {
   fi
   write_overlay "$work/overlay" Cuda ARCH_HOPPER ARCH_HOPPER90
   "$nvcc" -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -DCCC_ALL_KERNELS -isystem "$work/overlay" $(suite) \
-    -c -o "$work/cuda.o"
+    --Ofast-compile max -Xcompiler "-fsyntax-only,$CXXFLAGS" -c -o "$work/cuda.o"
 }
 
 # Down to the device's assembly, which needs none of ROCm's libraries. The step `hip` links.

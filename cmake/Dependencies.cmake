@@ -58,6 +58,10 @@ macro(ccc_require_kokkos)
       ${ccc_kokkos_debian}
       ADVICE "Install Kokkos 3.4 or later (for CUDA 13.0 4.7.01, and for 13.1 4.7.03 or 5.0.2), and set Kokkos_ROOT.")
     if(Kokkos_VERSION VERSION_LESS 4 AND ccc_offload)
+      # The chip that this Kokkos was given is only a stand-in, so no kernel is compiled for it.
+      get_target_property(ccc_core_options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+      list(FILTER ccc_core_options EXCLUDE REGEX --amdgpu-target=)
+      set_target_properties(Kokkos::kokkoscore PROPERTIES INTERFACE_COMPILE_OPTIONS "${ccc_core_options}")
       target_compile_options(Kokkos::kokkos INTERFACE ${ccc_offload})
       target_link_options(Kokkos::kokkos INTERFACE ${ccc_offload})
     endif()

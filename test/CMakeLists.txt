@@ -13,6 +13,12 @@ target_compile_definitions(ccc_tests PRIVATE CCC_SOURCE_DIR="${PROJECT_SOURCE_DI
 # In a few translation units Kokkos's headers are read a few times.
 set_target_properties(ccc_tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(main.cpp oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The sanitizers make optimising slow, so it is spent on the code in which the tests run longest.
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  target_compile_options(ccc_compiled PRIVATE -O1)
+  target_compile_options(ccc_compiled_paths PRIVATE -O2)
+  set_source_files_properties(oracle.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
 
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND ccc_tests --source-file=*/${suite}.cpp)
@@ -34,12 +40,13 @@ foreach(target ccc_headers ccc_headers_on_kokkos)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 add_dependencies(ccc_headers ccc_headers_on_kokkos)
-# The layers above the runtime all have Kokkos from it, so they need not read that again.
+# The layers above the runtime all have Kokkos from it, so neither they nor their users need read that again.
 target_precompile_headers(ccc_headers_on_kokkos PRIVATE <Kokkos_Core.hpp>)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
+  file(STRINGS ${PROJECT_SOURCE_DIR}/include/${header} included REGEX "^#include <ccc/")
   set(target ccc_headers_on_kokkos)
-  if(header MATCHES "^ccc/(types/|runtime/|[a-z_]+.hpp)")
+  if(NOT "${header};${included}" MATCHES "ccc/(math|features|counting|significance|selection|pipeline)/")
     set(target ccc_headers)
   endif()
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
