@@ -36,6 +36,7 @@ TEST_CASE("an error on any rank ends all, with one message") {
   shell.write("a.tsv", "1325_at\t37280_at\n");
   shell.write("b.tsv", "37280_at\t1325_at\n");
   const std::string one_more = " : -n 1 \"$CCC\" ";
+  const std::string long_job = "pairs genes.tsv --permutations 100000000 --top 1 --k 64 --with pearson";
   const std::vector<std::pair<std::string, std::string>> cases{
       {on_ranks(3) + "pairs absent.tsv", "cannot read absent.tsv"},
       {on_ranks(3) + "pairs genes.tsv --top 0", "--top takes"},
@@ -50,9 +51,7 @@ TEST_CASE("an error on any rank ends all, with one message") {
       // Each rank's third fits.
       {on_ranks(3) + "pairs genes.tsv --min 0 --memory 14M -o out.tsv", "merging the 79800 pairs"},
       // The others would compute for hours.
-      {on_ranks(2) + "pairs genes.tsv --permutations 100000000 --top 1" + one_more +
-           "pairs genes.tsv --permutations 100000000 --top 1 --memory 1200K",
-       "bytes, and"}};
+      {on_ranks(2) + long_job + one_more + long_job + " --memory 1200K", "bytes, and"}};
   for (const auto& [script, phrase] : cases) {
     const Outcome outcome = shell.run(script);
     CAPTURE(outcome.err);
@@ -73,6 +72,7 @@ TEST_CASE("bound ranks, standard output and another MPI's launcher are spoken of
     const std::string script = "ASAN_OPTIONS=detect_leaks=0 \"$MPIEXEC\" -n 1 --bind-to " + binding;
     return has(shell.run(script + " \"$CCC\" pairs samples.tsv").err, "give mpirun --bind-to none");
   };
-  CHECK(is_warned("hwthread"));
+  // A rank that drives a GPU loses little by being bound.
+  CHECK(is_warned("hwthread") == has(shell.output("ccc info"), "device\tCPU"));
   CHECK(!is_warned("none"));
 }
