@@ -21,9 +21,8 @@ unpack_current_kokkos() {
 suite() {
   local doctest
   doctest=$(sed -n 's|^doctest_DIR:PATH=\(.*\)/lib/.*|\1|p' build/test/CMakeCache.txt)/include
-  cat build/test/test/CMakeFiles/ccc_tests.dir/Unity/*.cxx >"$work/suite.cpp"
   [[ $doctest == /usr/include ]] || echo -isystem "$doctest"
-  echo -std=c++20 -Iinclude -isystem "$kokkos_include" "-DCCC_SOURCE_DIR=\"$root\"" "$work/suite.cpp"
+  echo -std=c++20 -Iinclude -isystem "$kokkos_include" "-DCCC_SOURCE_DIR=\"$root\"" "$work/Unity/suite.cpp"
 }
 
 # The package's CMake files are broken, and it needs sid's C library, so this links and runs it by hand.

@@ -17,12 +17,10 @@ for entry in json.loads(Path("build/test/compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags[entry["file"]] = [word for word in words[1 : words.index("-o")] if not word.startswith("--param")]
 
-# Most of a file's time goes to the headers, so the suite's unity files are checked as one.
+# The step `tests` joined these into one.
 parts = [source for source in flags if "/ccc_tests.dir/Unity/" in source]
-suite = work / "Unity/suite.cpp"
-suite.parent.mkdir(exist_ok=True)
-suite.write_text("".join(Path(part).read_text() for part in parts))
-flags = {str(suite): flags[parts[0]]} | {source: words for source, words in flags.items() if source not in parts}
+suite = str(work / "Unity/suite.cpp")
+flags = {suite: flags[parts[0]]} | {source: words for source, words in flags.items() if source not in parts}
 
 # These belong to projects of their own.
 nanobind = next(work.glob("venv/lib/*/site-packages/nanobind/include"))

@@ -30,7 +30,7 @@ macro(ccc_require_kokkos)
   if(NOT TARGET Kokkos::kokkos)
     _ccc_kokkos_options(ccc_kokkos_options ccc_kokkos_chips ccc_offload)
     set(ccc_kokkos_debian
-        DEBIAN_SOURCE trilinos DEBIAN_SUBDIR packages/kokkos
+        DEBIAN_SOURCE trilinos DEBIAN_SUBDIR packages/kokkos DEBIAN_SCRIPT DebianKokkos.cmake
         DEBIAN_SHA256 0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90)
     find_package(OpenMP QUIET COMPONENTS CXX)
     if(OpenMP_CXX_FOUND AND NOT CCC_BACKEND STREQUAL "HIP")

@@ -2,7 +2,8 @@
 #   1. an installed copy;
 #   2. the upstream release (URL, SHA256, OPTIONS, UPSTREAM_OPTIONS), unless CCC_OFFLINE is set;
 #   3. Debian's binary packages (DEBIAN_PACKAGES) or its source package (DEBIAN_SOURCE, DEBIAN_SHA256,
-#      DEBIAN_SUBDIR, DEBIAN_OPTIONS), through the machine's own apt mirror.
+#      DEBIAN_SUBDIR, DEBIAN_OPTIONS, and a DEBIAN_SCRIPT in this folder for its project() to read), through the
+#      machine's own apt mirror.
 # Routes 2 and 3 fill a prefix under CCC_CACHE_DIR, which CCC_<package>_PREFIX then names.
 include_guard(GLOBAL)
 include(${CMAKE_CURRENT_LIST_DIR}/Apt.cmake)
@@ -94,7 +95,8 @@ function(_ccc_download url sha256 archive result)
 endfunction()
 
 function(_ccc_provide package)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "URL;SHA256;DEBIAN_SOURCE;DEBIAN_SHA256;DEBIAN_SUBDIR;ADVICE"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL"
+                        "URL;SHA256;DEBIAN_SOURCE;DEBIAN_SHA256;DEBIAN_SUBDIR;DEBIAN_SCRIPT;ADVICE"
                         "OPTIONS;UPSTREAM_OPTIONS;DEBIAN_OPTIONS;DEBIAN_PACKAGES")
   string(SHA256 key "${ARGN};${CMAKE_CXX_COMPILER};${CMAKE_CXX_COMPILER_VERSION};${CMAKE_CXX_FLAGS}")
   string(SUBSTRING ${key} 0 12 key)
@@ -120,6 +122,9 @@ function(_ccc_provide package)
   elseif(arg_DEBIAN_SOURCE)
     message(STATUS "ccc: building ${package} from Debian's source package ${arg_DEBIAN_SOURCE}")
     ccc_apt_source(${arg_DEBIAN_SOURCE} ${arg_DEBIAN_SHA256} archive debian_failure)
+    if(arg_DEBIAN_SCRIPT)
+      list(APPEND arg_DEBIAN_OPTIONS -DCMAKE_PROJECT_INCLUDE=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${arg_DEBIAN_SCRIPT})
+    endif()
     if(NOT debian_failure)
       _ccc_build(debian_failure ${archive} ${arg_DEBIAN_SUBDIR}/ ${prefix} ${arg_OPTIONS} ${arg_DEBIAN_OPTIONS})
     endif()
