@@ -26,9 +26,9 @@ void adjusted_rand_indices(const Exec& exec, const A& a, const B& b, const Indic
   Policy quiet = policy;
   quiet.progress = {};
   const auto x =
-      Access::make<Features<typename Exec::memory_space>>(features_from(exec, a, Kind::labelings, {}, quiet));
+      Access::make<Features<typename Exec::memory_space>>(features_from(exec, a, ReadAs::labelings, {}, quiet));
   const auto y =
-      Access::make<Features<typename Exec::memory_space>>(features_from(exec, b, Kind::labelings, {}, quiet));
+      Access::make<Features<typename Exec::memory_space>>(features_from(exec, b, ReadAs::labelings, {}, quiet));
   std::vector<PairIndex> diagonal;
   for (std::int64_t i = 0; !is_cross && i < left.rows; ++i) diagonal.push_back({i, i});
   const auto pairs = is_cross ? cross_pairs(x, y) : listed_pairs(x, y, diagonal);

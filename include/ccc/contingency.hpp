@@ -54,7 +54,7 @@ ContingencyTable contingency_table(const Exec& exec, const A& a, const B& b) {
                     std::is_integral_v<typename decltype(as_view(b))::value_type>,
                 "ccc: labels must be integers");
   const Region region("ccc::contingency_table");
-  const auto pair = one_pair(exec, a, b, {}, {}, Kind::labelings);
+  const auto pair = one_pair(exec, a, b, {}, {}, ReadAs::labelings);
   const std::int64_t objects = pair.x->objects;
   const std::int64_t rows = pair.x->widest();
   const std::int64_t columns = pair.y->widest();

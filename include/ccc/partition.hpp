@@ -13,7 +13,7 @@ template <detail::ExecutionSpace Exec, class Values>
 Features<typename Exec::memory_space> partition(const Exec& exec, const Values& values, const Options& options = {},
                                                 const Policy& policy = {}) {
   return detail::Access::make<Features<typename Exec::memory_space>>(
-      detail::features_from(exec, detail::as_view(values), detail::Kind::by_options, options, policy));
+      detail::features_from(exec, detail::as_view(values), detail::ReadAs::by_options, options, policy));
 }
 
 /// Codes categorical features: each distinct label is a cluster. `labels` has the shapes of `partition`.
@@ -21,7 +21,7 @@ template <detail::ExecutionSpace Exec, class Labels>
 Features<typename Exec::memory_space> categorical(const Exec& exec, const Labels& labels, const Options& options = {},
                                                   const Policy& policy = {}) {
   return detail::Access::make<Features<typename Exec::memory_space>>(
-      detail::features_from(exec, detail::as_view(labels), detail::Kind::categorical, options, policy));
+      detail::features_from(exec, detail::as_view(labels), detail::ReadAs::categorical, options, policy));
 }
 
 /// One set from several on the same objects, for features of different value types. Counting through

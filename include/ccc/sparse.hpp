@@ -26,7 +26,7 @@ template <detail::ExecutionSpace Exec, class Offsets, class Indices, class Value
 Features<typename Exec::memory_space> partition(const Exec& exec, const Sparse<Offsets, Indices, Values>& matrix,
                                                 const Options& options = {}, const Policy& policy = {}) {
   return detail::Access::make<Features<typename Exec::memory_space>>(
-      detail::features_from(exec, matrix, detail::Kind::by_options, options, policy));
+      detail::features_from(exec, matrix, detail::ReadAs::by_options, options, policy));
 }
 
 /// As for dense values, with exactly the results of the matrix with its zeros written out.
@@ -34,7 +34,7 @@ template <detail::ExecutionSpace Exec, class Offsets, class Indices, class Value
 Features<typename Exec::memory_space> categorical(const Exec& exec, const Sparse<Offsets, Indices, Values>& matrix,
                                                   const Options& options = {}, const Policy& policy = {}) {
   return detail::Access::make<Features<typename Exec::memory_space>>(
-      detail::features_from(exec, matrix, detail::Kind::categorical, options, policy));
+      detail::features_from(exec, matrix, detail::ReadAs::categorical, options, policy));
 }
 
 }  // namespace ccc

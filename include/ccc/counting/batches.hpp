@@ -15,7 +15,8 @@ struct DescribedBatch {
   [[nodiscard]] std::int64_t weight() const {
     const auto terms =
         static_cast<std::int64_t>(std::min(1e6, traits.x.distinct_clusters * traits.y.distinct_clusters));
-    return batch.items() / (batch.is_triangle ? 2 : 1) * pair_weight(batch.x_group, batch.y_group) * (1 + terms / 128);
+    return batch.items() / (batch.is_triangle ? 2 : 1) * pair_weight(batch.x_family, batch.y_family) *
+           (1 + terms / 128);
   }
 };
 
@@ -52,8 +53,8 @@ class Batches {
   [[nodiscard]] CCC_RARE std::vector<DescribedBatch> split(const std::int32_t* stored) const {
     std::vector<DescribedBatch> batches;
     if (model_.slots.listed != nullptr) {
-      for (int x = 0; x < group_count; ++x) {
-        for (int y = 0; y < group_count; ++y) add(batches, members(x_, x), members(y_, y), false, false);
+      for (int x = 0; x < family_count; ++x) {
+        for (int y = 0; y < family_count; ++y) add(batches, members(x_, x), members(y_, y), false, false);
       }
       return batches;
     }
@@ -64,7 +65,7 @@ class Batches {
     FeatureList columns = all.part(rows_, all.size);
     columns.host_infos = y_.host_infos.data();
     for (std::int32_t first = 0, last = 0; first < rows_; first = last) {
-      while (last < rows_ && kind_of(all.host_info(last)) == kind_of(all.host_info(first))) ++last;
+      while (last < rows_ && batch_key(all.host_info(last)) == batch_key(all.host_info(first))) ++last;
       const FeatureList rows = all.part(first, last);
       const bool is_folded = model_.slots.is_folded;
       if (has_own_triangle_) meet(batches, rows, all.part(is_folded ? first : 0, rows_), is_folded);
@@ -80,34 +81,35 @@ class Batches {
     }
   }
 
-  static FeatureList members(const FeatureSet<Memory>& set, int group) {
-    const std::vector<std::int32_t>& own = set.members[group];
+  static FeatureList members(const FeatureSet<Memory>& set, int family) {
+    const std::vector<std::int32_t>& own = set.members[family];
     return {.size = static_cast<std::int32_t>(own.size()),
             .host_features = own.data(),
             .host_infos = set.host_infos.data()};
   }
 
   [[nodiscard]] bool share_gaps(const FeatureInfo& x, const FeatureInfo& y) const {
-    if (!is_numeric(x.group) || !is_numeric(y.group) || x.gaps == own_gaps || y.gaps == own_gaps) return false;
+    if (!is_numeric(x.family) || !is_numeric(y.family) || x.gaps == own_gaps || y.gaps == own_gaps) return false;
     if (x.gaps == no_gaps || y.gaps == no_gaps || &x_ == &y_) return x.gaps == y.gaps;
     return x_.shared_gaps[x.gaps - 1] == y_.shared_gaps[y.gaps - 1];
   }
 
-  /// Numeric columns whose gaps are not those of the rows go together, whatever their kind.
+  /// Numeric columns whose gaps are not those of the rows go together, whatever their cuts.
   CCC_RARE void meet(std::vector<DescribedBatch>& batches, const FeatureList& rows, const FeatureList& columns,
                      bool is_triangle) const {
     const FeatureInfo& row = rows.host_info(0);
-    const auto end_of_kind = [&](std::int32_t first) {
+    const auto end_of_key = [&](std::int32_t first) {
       return first_where(first, columns.size, [&](std::int32_t i) {
-        return kind_of(columns.host_info(i)) != kind_of(columns.host_info(first));
+        return batch_key(columns.host_info(i)) != batch_key(columns.host_info(first));
       });
     };
     const auto is_ragged = [&](std::int32_t i) {
-      return is_numeric(row.group) && is_numeric(columns.host_info(i).group) && !share_gaps(row, columns.host_info(i));
+      return is_numeric(row.family) && is_numeric(columns.host_info(i).family) &&
+             !share_gaps(row, columns.host_info(i));
     };
     for (std::int32_t first = 0, last = 0; first < columns.size; first = last) {
-      last = end_of_kind(first);
-      while (last < columns.size && is_ragged(first) && is_ragged(last)) last = end_of_kind(last);
+      last = end_of_key(first);
+      while (last < columns.size && is_ragged(first) && is_ragged(last)) last = end_of_key(last);
       add(batches, rows, columns.part(first, last), share_gaps(row, columns.host_info(first)),
           is_triangle && first == 0);
     }
@@ -136,13 +138,13 @@ class Batches {
     PairBatch batch = model_;
     batch.rows = rows;
     batch.columns = columns;
-    batch.x_group = rows.host_info(0).group;
-    batch.y_group = columns.host_info(columns.size - 1).group;
+    batch.x_family = rows.host_info(0).family;
+    batch.y_family = columns.host_info(columns.size - 1).family;
     batch.present = shares_gaps ? rows.host_info(0).present : x_.objects;
     batch.partitions = grid_.on_host().partitions_for(batch.present);
     batch.is_triangle = is_triangle;
-    const bool is_complete = !has_gaps(batch.x_group) && !has_gaps(batch.y_group);
-    const bool has_numeric = is_numeric(batch.x_group) || is_numeric(batch.y_group);
+    const bool is_complete = !has_gaps(batch.x_family) && !has_gaps(batch.y_family);
+    const bool has_numeric = is_numeric(batch.x_family) || is_numeric(batch.y_family);
     // Shared gaps may leave too few objects for any k, which the kernels for any gaps answer with NaN.
     batches.push_back({.batch = batch,
                        .traits = {.x = describe(rows, batch.partitions),
@@ -151,7 +153,7 @@ class Batches {
                                   .objects = x_.objects,
                                   .grid = &grid_,
                                   .k = std::span(grid_.k()).first(has_numeric ? batch.partitions : 0),
-                                  .is_numeric = is_numeric(batch.x_group) && is_numeric(batch.y_group),
+                                  .is_numeric = is_numeric(batch.x_family) && is_numeric(batch.y_family),
                                   .is_listed = model_.slots.listed != nullptr,
                                   .has_gaps = !is_complete && (!shares_gaps || batch.partitions == 0),
                                   .is_complete = is_complete}});

@@ -103,7 +103,8 @@ class Dispatcher {
   }
 
   void run(const PairBatch& batch, const PairTraits& traits) {
-    if (batch.x_group != Group::undefined && batch.y_group != Group::undefined) return count_(bench_, batch, traits);
+    if (batch.x_family != Family::undefined && batch.y_family != Family::undefined)
+      return count_(bench_, batch, traits);
     bench_.progress.paced(
         bench_.exec, batch.items(), nanoseconds_per_undefined_pair, [&](std::int64_t first, std::int64_t last) {
           launch_runs("ccc::coefficients::undefined", bench_.exec, first, last, UndefinedPairs{batch});

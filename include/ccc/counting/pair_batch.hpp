@@ -85,8 +85,8 @@ struct PairBatch {
   FeatureList columns{};
   Slots slots;
   Output out;
-  Group x_group = Group::regular;  ///< A batch takes those of a list's pairs that are in its groups.
-  Group y_group = Group::regular;
+  Family x_family = Family::regular;  ///< A batch takes those of a list's pairs that are of its families.
+  Family y_family = Family::regular;
   std::int32_t present = 0;     ///< Where all features have the same objects: how many,
   std::int32_t partitions = 0;  ///< and the partitions that those allow.
   bool is_triangle = false;     ///< The columns begin with the rows, and a row wants only those after itself.
@@ -103,7 +103,7 @@ struct PairBatch {
   KOKKOS_FUNCTION PairItem operator[](std::int64_t item) const {
     if (slots.listed != nullptr) {
       const ListedPair pair = slots.listed[item];
-      const bool is_ours = x.infos[pair.x].group == x_group && y.infos[pair.y].group == y_group;
+      const bool is_ours = x.infos[pair.x].family == x_family && y.infos[pair.y].family == y_family;
       return {.x = pair.x, .y = pair.y, .slot = is_ours ? item : unwanted};
     }
     const auto row = static_cast<std::int32_t>(item / columns.size);

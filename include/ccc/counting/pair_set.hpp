@@ -80,10 +80,10 @@ PairSet<Memory> cross_set(const std::shared_ptr<const FeatureSet<Memory>>& x,
   return {.x = x, .y = y, .order = {.columns = y->size()}, .last = std::int64_t{x->size()} * y->size()};
 }
 
-/// The relative cost of a pair, by its features' groups.
-constexpr std::int64_t pair_weight(Group x, Group y) {
-  if (x == Group::undefined || y == Group::undefined) return 1;
-  if (is_numeric(x) && is_numeric(y)) return x == Group::regular && y == Group::regular ? 16 : 64;
+/// The relative cost of a pair, by its features' families.
+constexpr std::int64_t pair_weight(Family x, Family y) {
+  if (x == Family::undefined || y == Family::undefined) return 1;
+  if (is_numeric(x) && is_numeric(y)) return x == Family::regular && y == Family::regular ? 16 : 64;
   return has_gaps(x) || has_gaps(y) ? 1024 : 128;
 }
 
@@ -98,11 +98,11 @@ template <class Memory>
 std::int64_t run_work(const PairSet<Memory>& pairs, std::int64_t index, std::int64_t count) {
   const PairIndex start = pairs.at(index);
   std::int64_t work = 0;
-  for (int group = 0; group < group_count; ++group) {
-    const auto members = pairs.y->members_of(Group(group));
+  for (int family = 0; family < family_count; ++family) {
+    const auto members = pairs.y->members_of(Family(family));
     const auto inside = std::lower_bound(members.begin(), members.end(), start.y + count) -
                         std::lower_bound(members.begin(), members.end(), start.y);
-    work += inside * pair_weight(pairs.x->host_infos[start.x].group, Group(group));
+    work += inside * pair_weight(pairs.x->host_infos[start.x].family, Family(family));
   }
   return work;
 }

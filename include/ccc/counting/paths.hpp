@@ -40,21 +40,21 @@ class PathList {
   }
 
  private:
-  enum class Standing { forced, allowed, ruled_out };
-  using Rank = std::pair<Standing, double>;
+  enum class Permission { forced, allowed, ruled_out };
+  using Rank = std::pair<Permission, double>;
 
   template <class Path>
   static Rank rank_of(const Path& path, const Workbench<Exec>& bench) {
-    if (!path.applies()) return {Standing::ruled_out, 0};
+    if (!path.applies()) return {Permission::ruled_out, 0};
     const Policy& policy = bench.policy;
     const bool is_scratch_open = policy.scratch == Scratch::automatic;
     bool is_allowed = is_scratch_open || policy.scratch == Path::scratch;
     if constexpr (Path::counting != Counting::portable) {
-      if (policy.counting == Path::counting) return {Standing::forced, path.nanoseconds()};
+      if (policy.counting == Path::counting) return {Permission::forced, path.nanoseconds()};
       is_allowed = is_scratch_open && is_taken_unasked(bench.exec, Path::counting) &&
                    (policy.counting == Counting::automatic || Path::counting == Counting::masks);
     }
-    return {is_allowed ? Standing::allowed : Standing::ruled_out, path.nanoseconds()};
+    return {is_allowed ? Permission::allowed : Permission::ruled_out, path.nanoseconds()};
   }
 };
 

@@ -31,13 +31,13 @@ struct WriteResiduals {
       auto* order = reinterpret_cast<std::uint32_t*>(own);
       write_order(feature, order, out);
       const std::uint64_t key = mix(mix(seed) + first_place + index);
-      const bool is_scored = !feature.is_categorical && table.infos[index].group != Group::undefined;
+      const bool is_scored = !feature.is_categorical && table.infos[index].family != Family::undefined;
       for (std::int32_t position = 0, first = 0, run = -1; position < feature.present; ++position) {
         if ((order[position] & new_value_bit) != 0) first = position, ++run;
         order[position] &= ~new_value_bit;
         if (!is_scored) {
           out[order[position]] =
-              table.infos[index].group == Group::undefined && !feature.is_categorical ? 0 : static_cast<float>(run);
+              table.infos[index].family == Family::undefined && !feature.is_categorical ? 0 : static_cast<float>(run);
           continue;
         }
         // An inside-out shuffle of the scores within each tie.
@@ -149,7 +149,7 @@ FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& p
   options.keeps_values = plain.has_values;
   return features_from(
       exec, Kokkos::View<const float**, Kokkos::LayoutRight, Memory>(values.data(), plain.size(), plain.objects),
-      Kind::by_options, options, policy_beside<Exec>(policy, held));
+      ReadAs::by_options, options, policy_beside<Exec>(policy, held));
 }
 
 }  // namespace ccc::detail

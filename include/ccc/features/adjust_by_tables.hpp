@@ -89,9 +89,9 @@ Adjusted<Memory> adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& pl
       distinct.add({.starts = starts.data() + info.first_start,
                     .present = info.present,
                     .cells = info.cells,
-                    .partitions = info.group == Group::undefined ? 0
-                                  : info.is_categorical          ? 1
-                                                                 : plain.partitions(),
+                    .partitions = info.family == Family::undefined ? 0
+                                  : info.is_categorical            ? 1
+                                                                   : plain.partitions(),
                     .is_categorical = info.is_categorical,
                     .grid = plain.grid->host.on_host()});
     }

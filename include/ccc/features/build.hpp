@@ -9,11 +9,11 @@
 namespace ccc::detail {
 
 /// `labelings` are for the stand-alone ARI, which needs no minimum of three objects.
-enum class Kind { by_options, categorical, labelings };
+enum class ReadAs { by_options, categorical, labelings };
 
 /// Checks a set's shape, and returns its grid.
-CCC_RARE inline HostGrid grid_for(std::int64_t features, std::int64_t objects, Kind kind, const Options& options) {
-  const std::int64_t least = kind == Kind::labelings ? 1 : 3;
+CCC_RARE inline HostGrid grid_for(std::int64_t features, std::int64_t objects, ReadAs read_as, const Options& options) {
+  const std::int64_t least = read_as == ReadAs::labelings ? 1 : 3;
   require(objects >= least, "too few objects: ", objects, ", and at least ", least, " are needed");
   require(objects <= max_objects, objects, " objects are past the limit of ", max_objects);
   require(features <= max_features, features, " features are past the limit of ", max_features);
@@ -25,7 +25,7 @@ CCC_RARE inline HostGrid grid_for(std::int64_t features, std::int64_t objects, K
   require(options.min_nonzero >= 0, "min_nonzero must not be negative: ", options.min_nonzero);
   require(options.min_nonzero_share >= 0 && options.min_nonzero_share <= 1,
           "min_nonzero_share must be from 0 to 1, not ", options.min_nonzero_share);
-  return kind == Kind::by_options ? HostGrid(options.k, objects) : HostGrid();
+  return read_as == ReadAs::by_options ? HostGrid(options.k, objects) : HostGrid();
 }
 
 /// The entries that are best ranked in one batch.
@@ -64,17 +64,17 @@ CCC_RARE void reject_missing(const Exec& exec, const FeatureSet<Memory>& set, st
 
 /// Once every batch is ranked.
 template <class Exec, class Memory>
-CCC_RARE void finish_features(const Exec& exec, FeatureSet<Memory>& set, const Segments& segments, Kind kind,
+CCC_RARE void finish_features(const Exec& exec, FeatureSet<Memory>& set, const Segments& segments, ReadAs read_as,
                               const Options& options, const Policy& policy) {
   set.host_infos = download(exec, set.infos);
-  for (FeatureInfo& info : set.host_infos) info.is_categorical = kind != Kind::by_options;
+  for (FeatureInfo& info : set.host_infos) info.is_categorical = read_as != ReadAs::by_options;
   for (const std::int64_t feature : options.categorical) set.host_infos[feature].is_categorical = true;
   set.min_nonzero = options.min_nonzero;
   set.min_nonzero_share = options.min_nonzero_share;
   const double of_objects = options.min_nonzero_share * set.objects * (1 - 1e-14);  // or 1.1% of 1,000 would be over 11
   for (FeatureInfo& info : set.host_infos)
     info.is_constant |= !info.is_categorical && (info.nonzero < options.min_nonzero || info.nonzero < of_objects);
-  if (kind != Kind::labelings)
+  if (read_as != ReadAs::labelings)
     set.min_objects = static_cast<std::int32_t>(std::min(options.min_objects, max_objects + 1));
   complete_features(exec, set, segments, policy);
   if (options.missing == Missing::error) reject_missing(exec, set);

@@ -7,18 +7,29 @@
 
 namespace ccc::detail {
 
-inline Group group_of(const FeatureInfo& info, std::int32_t objects) {
+inline Family family_of(const FeatureInfo& info, std::int32_t objects) {
   const bool has_gaps = info.present < objects;
-  if ((info.is_constant && !info.is_categorical) || (has_gaps && info.present < 3)) return Group::undefined;
-  if (!info.is_categorical) return has_gaps ? Group::gapped : Group::regular;
-  if (info.cells > WidestScratch::cells) return has_gaps ? Group::gapped_wide : Group::wide;
-  return has_gaps ? Group::gapped_narrow : Group::narrow;
+  if ((info.is_constant && !info.is_categorical) || (has_gaps && info.present < 3)) return Family::undefined;
+  if (!info.is_categorical) return has_gaps ? Family::gapped : Family::regular;
+  if (info.cells > WidestScratch::cells) return has_gaps ? Family::gapped_wide : Family::wide;
+  return has_gaps ? Family::gapped_narrow : Family::narrow;
 }
 
-/// Features of one kind may share a batch of pairs. Sparse ones have the same paths whatever their cuts.
-inline std::int32_t kind_of(const FeatureInfo& info) {
+/// Features with the same key may share a batch of pairs. Sparse ones have the same paths whatever their cuts.
+inline std::int32_t batch_key(const FeatureInfo& info) {
   const bool has_many_cuts = !info.is_sparse() && info.ties.cuts > few_cuts && info.gaps != own_gaps;
-  return static_cast<int>(info.group) << 8 | (is_numeric(info.group) ? info.gaps << 1 | (has_many_cuts ? 1 : 0) : 0);
+  const int within_family = is_numeric(info.family) ? 2 * info.gaps + (has_many_cuts ? 1 : 0) : 0;
+  constexpr int keys_in_a_family = 2 * (own_gaps + 1);
+  return static_cast<int>(info.family) * keys_in_a_family + within_family;
+}
+
+/// Sorts features by their batch, then by how many cuts they have, and then by which. Neighbours can share an outline.
+inline std::uint64_t counting_key(const FeatureInfo& info) {
+  const bool goes_by_ties = is_numeric(info.family) && info.gaps != own_gaps;
+  const auto batch = static_cast<std::uint64_t>(batch_key(info));
+  const std::uint64_t cuts = goes_by_ties ? std::min<std::uint64_t>(info.ties.cuts, UINT16_MAX) : 0;
+  const std::uint64_t first_cells = goes_by_ties ? static_cast<std::uint32_t>(info.ties.occupied[0]) : 0;
+  return (batch << 16 | cuts) << 32 | first_cells;
 }
 
 /// Fills in what follows from the infos.
@@ -30,32 +41,27 @@ CCC_RARE void list_features(FeatureSet<Memory>& set) {
   std::vector<RankEntry> keyed(2 * std::size_t{1} * set.size());
   for (std::int32_t feature = 0; feature < set.size(); ++feature) {
     const FeatureInfo& info = set.host_infos[feature];
-    const auto group = static_cast<int>(info.group);
-    set.members[group].push_back(feature);
-    set.most_cells[group] = std::max(set.most_cells[group], info.cells);
+    const auto family = static_cast<int>(info.family);
+    set.members[family].push_back(feature);
+    set.most_cells[family] = std::max(set.most_cells[family], info.cells);
     set.has_sparse |= info.is_sparse();
-    const bool goes_by_ties = is_numeric(info.group) && info.gaps != own_gaps;
-    const std::uint64_t ties =
-        goes_by_ties ? std::uint64_t{1} * std::min(info.ties.cuts, 0xffff) << 32 | (info.ties.occupied[0] & 0xffffffff)
-                     : 0;
-    keyed[feature] = {.key = std::uint64_t{1} * kind_of(info) << 48 | ties,
-                      .object = static_cast<std::uint32_t>(feature)};
+    keyed[feature] = {.key = counting_key(info), .object = static_cast<std::uint32_t>(feature)};
   }
   bucket_sort(keyed.data(), keyed.data() + set.size(), set.size());
   set.counting_order.resize(set.size());
   for (std::int32_t i = 0; i < set.size(); ++i) set.counting_order[i] = static_cast<std::int32_t>(keyed[i].object);
 }
 
-/// Groups the features that host_infos and `starts` describe, and finds their ties and their gaps.
+/// Finds the families of the features that host_infos and `starts` describe, their ties and their gaps.
 template <class Exec, class Memory>
 CCC_RARE void index_features(const Exec& exec, FeatureSet<Memory>& set) {
   std::vector<std::int32_t> gapped;
   for (std::int32_t feature = 0; feature < set.size(); ++feature) {
     FeatureInfo& info = set.host_infos[feature];
     info.row = feature;
-    info.group = group_of(info, set.objects);
+    info.family = family_of(info, set.objects);
     info.gaps = info.present < set.objects ? own_gaps : no_gaps;
-    if (info.group == Group::gapped) gapped.push_back(feature);
+    if (info.family == Family::gapped) gapped.push_back(feature);
   }
   set.store_infos(exec);
   if (gapped.size() > 1) find_shared_gaps(exec, set, gapped);

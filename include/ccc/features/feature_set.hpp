@@ -69,18 +69,20 @@ struct FeatureSet {
   Buffer<double, Memory> values;  ///< If they are kept: by object, or by entry, from each feature's first index on.
 
   // What follows from the infos.
-  std::array<std::vector<std::int32_t>, group_count> members;  ///< Ascending.
-  std::vector<std::int32_t> counting_order;                    ///< Features that are alike stand together.
-  std::array<std::int32_t, group_count> most_cells{};
+  std::array<std::vector<std::int32_t>, family_count> members;  ///< Ascending.
+  std::vector<std::int32_t> counting_order;                     ///< Features that are alike stand together.
+  std::array<std::int32_t, family_count> most_cells{};
   bool has_sparse = false;
 
   [[nodiscard]] std::int32_t size() const { return static_cast<std::int32_t>(host_infos.size()); }
   [[nodiscard]] std::int32_t partitions() const { return grid->host.on_host().partitions_for(objects); }
-  [[nodiscard]] std::span<const std::int32_t> members_of(Group group) const { return members[static_cast<int>(group)]; }
+  [[nodiscard]] std::span<const std::int32_t> members_of(Family family) const {
+    return members[static_cast<int>(family)];
+  }
 
   [[nodiscard]] bool has_gaps() const {
-    return !members_of(Group::gapped).empty() || !members_of(Group::gapped_narrow).empty() ||
-           !members_of(Group::gapped_wide).empty();
+    return !members_of(Family::gapped).empty() || !members_of(Family::gapped_narrow).empty() ||
+           !members_of(Family::gapped_wide).empty();
   }
 
   [[nodiscard]] std::int32_t widest() const { return *std::max_element(most_cells.begin(), most_cells.end() - 1); }

@@ -5,8 +5,8 @@
 
 namespace ccc::detail {
 
-/// Features are grouped by the kernel that they need, so that an awkward one slows only its own pairs.
-enum class Group : std::uint8_t {
+/// The features of a family need the same kernel, so that an awkward one slows only its own pairs.
+enum class Family : std::uint8_t {
   regular,  ///< Numeric and complete.
   gapped,   ///< Numeric, with missing values.
   narrow,   ///< Complete, with few enough categories for local scratch.
@@ -15,11 +15,11 @@ enum class Group : std::uint8_t {
   gapped_wide,
   undefined,  ///< Constant and numeric, or too incomplete: all its pairs are NaN.
 };
-inline constexpr int group_count = 7;
+inline constexpr int family_count = 7;
 
-constexpr bool is_numeric(Group group) { return group == Group::regular || group == Group::gapped; }
-constexpr bool has_gaps(Group group) {
-  return group == Group::gapped || group == Group::gapped_narrow || group == Group::gapped_wide;
+constexpr bool is_numeric(Family family) { return family == Family::regular || family == Family::gapped; }
+constexpr bool has_gaps(Family family) {
+  return family == Family::gapped || family == Family::gapped_narrow || family == Family::gapped_wide;
 }
 
 inline constexpr std::int64_t not_sparse = -1;
@@ -63,7 +63,7 @@ struct FeatureInfo {
   bool is_categorical = false;
   bool is_constant = false;
   bool has_ties = false;
-  Group group = Group::regular;
+  Family family = Family::regular;
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_sparse() const { return first_entry != not_sparse; }
   /// Those that a dense feature has in its order.

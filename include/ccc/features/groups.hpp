@@ -86,7 +86,7 @@ struct ListGroupEntries {
 
 template <class Exec, class Memory>
 FeatureSet<Memory> sparse_group(const Exec& exec, const FeatureSet<Memory>& whole, const std::int32_t* codes,
-                                const std::vector<std::int32_t>& members, Kind kind, const Options& options,
+                                const std::vector<std::int32_t>& members, ReadAs read_as, const Options& options,
                                 const Policy& policy) {
   std::vector<std::int32_t> place_of(whole.objects, -1);
   for (std::size_t i = 0; i < members.size(); ++i) place_of[members[i]] = static_cast<std::int32_t>(i);
@@ -110,12 +110,12 @@ FeatureSet<Memory> sparse_group(const Exec& exec, const FeatureSet<Memory>& whol
   };
   const auto matrix = sparse_of(whole.size(), std::ssize(members), false, view(offsets.data(), offsets.size()),
                                 view(kernel.objects, sums.back()), view(kernel.values, sums.back()));
-  return build_sparse(exec, sparse_source(exec, matrix, options), kind, options, left);
+  return build_sparse(exec, sparse_source(exec, matrix, options), read_as, options, left);
 }
 
 template <class Exec, class Memory>
 FeatureSet<Memory> dense_group(const Exec& exec, const FeatureSet<Memory>& whole, const std::int32_t* codes,
-                               const std::vector<std::int32_t>& members, Kind kind, const Options& options,
+                               const std::vector<std::int32_t>& members, ReadAs read_as, const Options& options,
                                const Policy& policy) {
   const auto stored = upload(exec, "ccc::groups::members", members);
   const LoadGroupKeys keys{.infos = whole.infos.data(),
@@ -129,7 +129,7 @@ FeatureSet<Memory> dense_group(const Exec& exec, const FeatureSet<Memory>& whole
                          .keys = keys.key_of.meaning(),
                          .is_staged = false,
                          .load = key_loader(exec, keys)},
-                        kind, options, policy);
+                        read_as, options, policy);
 }
 
 /// The objects of each group.
@@ -185,10 +185,10 @@ void split_into_groups(const Exec& exec, FeatureSet<typename Exec::memory_space>
   for (std::size_t group = 0; group < members.size(); ++group) {
     progress.poll(static_cast<std::int64_t>(group), std::ssize(members));
     if (std::ssize(members[group]) < least) continue;
-    const Kind kind = set.grid->host.k().empty() ? Kind::categorical : Kind::by_options;
+    const ReadAs read_as = set.grid->host.k().empty() ? ReadAs::categorical : ReadAs::by_options;
     const Policy left = policy_beside<Exec>(budgets_of(policy), {set.bytes(), 0});
-    FeatureSet<Memory> part = set.has_sparse ? sparse_group(exec, set, codes, members[group], kind, options, left)
-                                             : dense_group(exec, set, codes, members[group], kind, options, left);
+    FeatureSet<Memory> part = set.has_sparse ? sparse_group(exec, set, codes, members[group], read_as, options, left)
+                                             : dense_group(exec, set, codes, members[group], read_as, options, left);
     part.label = static_cast<std::int32_t>(group);
     set.groups.push_back(std::make_shared<const FeatureSet<Memory>>(std::move(part)));
   }

@@ -61,10 +61,10 @@ void rank_features(const Exec& exec, const KeySource& source, const RankingPlan&
 }
 
 template <class Exec>
-FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const KeySource& source, Kind kind,
+FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const KeySource& source, ReadAs read_as,
                                                        const Options& options, const Policy& policy) {
   const Region region("ccc::partition");
-  HostGrid grid = grid_for(source.features, source.objects, kind, options);
+  HostGrid grid = grid_for(source.features, source.objects, read_as, options);
   const RankingPlan plan =
       plan_ranking(exec, source.features, source.objects, grid, policy,
                    {options.keeps_values ? sizeof(double) * source.features * source.objects : 0, source.host_bytes});
@@ -72,21 +72,21 @@ FeatureSet<typename Exec::memory_space> build_features(const Exec& exec, const K
   Progress progress(policy);
   auto set = allocate_features(exec, std::move(grid), source.features, source.objects, options.keeps_values);
   rank_features(exec, source, plan, set, progress);
-  finish_features(exec, set, Segments::alike(source.features, source.objects), kind, options, policy);
+  finish_features(exec, set, Segments::alike(source.features, source.objects), read_as, options, policy);
   progress.finish();
   return set;
 }
 CCC_COMPILED(build_features);
 
 template <class Exec, class View>
-FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const View& view, Kind kind,
+FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const View& view, ReadAs read_as,
                                                       const Options& options, const Policy& policy) {
   using T = typename View::non_const_value_type;
   static_assert(std::is_arithmetic_v<T>, "ccc: values must have an arithmetic type");
   assert_reachable<Exec, View>();
   require_kokkos();
   const auto values = readable(view);
-  if (std::is_same_v<T, bool> && kind == Kind::by_options) kind = Kind::categorical;
+  if (std::is_same_v<T, bool> && read_as == ReadAs::by_options) read_as = ReadAs::categorical;
   if constexpr (sizeof(T) > sizeof(std::uint64_t)) {
     static_assert(can_access<HostExec, typename View::memory_space>, "ccc: long double values must be on the host");
     const KeySource source{.features = values.rows,
@@ -95,11 +95,11 @@ FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const Vi
                            .is_staged = !on_host<Exec>,
                            .load = LoadRanks<T>(values),
                            .host_bytes = sizeof(T) * values.columns};
-    return build_features(exec, source, kind, options, policy);
+    return build_features(exec, source, read_as, options, policy);
   } else if constexpr (can_access<Exec, typename View::memory_space>) {
-    return build_features(exec, key_source(exec, values, options, false), kind, options, policy);
+    return build_features(exec, key_source(exec, values, options, false), read_as, options, policy);
   } else {
-    return build_features(exec, key_source(HostExec{}, values, options, true), kind, options, policy);
+    return build_features(exec, key_source(HostExec{}, values, options, true), read_as, options, policy);
   }
 }
 

@@ -76,8 +76,8 @@ struct WriteScores {
     const auto index = static_cast<std::int32_t>(item);
     double* offsets = out.offsets_of(index);
     offsets[0] = not_a_number;
-    const Group group = out.table.infos[index].group;
-    if (group != Group::regular && !(fills_gaps && group == Group::gapped)) return;
+    const Family family = out.table.infos[index].family;
+    if (family != Family::regular && !(fills_gaps && family == Family::gapped)) return;
     const Feature feature = out.table[index];
     const bool is_sparse = feature.cell_of == nullptr;
     const std::int32_t objects = out.table.objects;

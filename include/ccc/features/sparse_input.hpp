@@ -40,7 +40,7 @@ FeatureSet<typename Exec::memory_space> move_to_space(const Exec& exec, FeatureS
 /// Throws OverBudget if the device cannot hold a copy of the matrix beside its features.
 template <class Exec, class Offsets, class Indices, class Values>
 FeatureSet<typename Exec::memory_space> build_from_copy(const Exec& exec,
-                                                        const Sparse<Offsets, Indices, Values>& matrix, Kind kind,
+                                                        const Sparse<Offsets, Indices, Values>& matrix, ReadAs read_as,
                                                         const Options& options, const Policy& policy) {
   using Memory = typename Exec::memory_space;
   const auto bytes = [](const auto& view) { return view.extent(0) * sizeof(*view.data()); };
@@ -48,7 +48,7 @@ FeatureSet<typename Exec::memory_space> build_from_copy(const Exec& exec,
   const std::int64_t entries = readable(matrix.values).size();
   const SparsePlan plan =
       plan_sparse(exec, matrix.features, matrix.objects, entries, std::min(entries, matrix.objects),
-                  grid_for(matrix.features, matrix.objects, kind, options), policy, options.keeps_values);
+                  grid_for(matrix.features, matrix.objects, read_as, options), policy, options.keeps_values);
   // Small batches would lose more than the device gains.
   spare_after<Exec>(policy, plan.least + plan.scratch + copy + Footprint{0, 2 * upload_stage_bytes}, {});
   const auto offsets = upload_in_stages(exec, "ccc::sparse::given_offsets", readable(matrix.offsets));
@@ -59,30 +59,30 @@ FeatureSet<typename Exec::memory_space> build_from_copy(const Exec& exec,
   };
   const auto copied =
       sparse_of(matrix.features, matrix.objects, matrix.is_by_object, view(offsets), view(indices), view(values));
-  return build_sparse(exec, sparse_source(exec, copied, options), kind, options, policy_beside<Exec>(policy, copy));
+  return build_sparse(exec, sparse_source(exec, copied, options), read_as, options, policy_beside<Exec>(policy, copy));
 }
 
 template <class Exec, class Offsets, class Indices, class Values>
 FeatureSet<typename Exec::memory_space> features_from(const Exec& exec, const Sparse<Offsets, Indices, Values>& matrix,
-                                                      Kind kind, const Options& options, const Policy& policy) {
+                                                      ReadAs read_as, const Options& options, const Policy& policy) {
   using Memory = typename Values::memory_space;
   static_assert(
       std::is_same_v<Memory, typename Offsets::memory_space> && std::is_same_v<Memory, typename Indices::memory_space>,
       "ccc: the arrays of a sparse matrix must share a memory space");
   assert_reachable<Exec, Values>();
   require_kokkos();
-  if (std::is_same_v<typename Values::non_const_value_type, bool>) kind = Kind::categorical;
+  if (std::is_same_v<typename Values::non_const_value_type, bool>) read_as = ReadAs::categorical;
   if constexpr (can_access<Exec, Memory>) {
-    return build_sparse(exec, sparse_source(exec, matrix, options), kind, options, policy);
+    return build_sparse(exec, sparse_source(exec, matrix, options), read_as, options, policy);
   } else {
     const SparseSource source = sparse_source(HostExec{}, matrix, options);
     if constexpr (sizeof(typename Values::value_type) <= sizeof(std::uint64_t)) {
       try {
-        return build_from_copy(exec, matrix, kind, options, policy);
+        return build_from_copy(exec, matrix, read_as, options, policy);
       } catch (const OverBudget&) {  // NOLINT(bugprone-empty-catch): the host has its own budget
       }
     }
-    return move_to_space(exec, build_sparse(HostExec{}, source, kind, options, host_policy(policy)), policy);
+    return move_to_space(exec, build_sparse(HostExec{}, source, read_as, options, host_policy(policy)), policy);
   }
 }
 

@@ -74,10 +74,10 @@ void rank_sparse(const Exec& exec, const SparseSource& source, bool is_ordered, 
 }
 
 template <class Exec>
-FeatureSet<typename Exec::memory_space> build_sparse(const Exec& exec, const SparseSource& source, Kind kind,
+FeatureSet<typename Exec::memory_space> build_sparse(const Exec& exec, const SparseSource& source, ReadAs read_as,
                                                      const Options& options, const Policy& policy) {
   const Region region("ccc::partition");
-  HostGrid grid = grid_for(source.features, source.objects, kind, options);
+  HostGrid grid = grid_for(source.features, source.objects, read_as, options);
   const auto plan = [&](std::int64_t entries, std::int64_t longest) {
     return plan_sparse(exec, source.features, source.objects, entries, longest, grid, policy, options.keeps_values);
   };
@@ -95,7 +95,7 @@ FeatureSet<typename Exec::memory_space> build_sparse(const Exec& exec, const Spa
   transposition.reset();
   const auto stored_offsets = upload(exec, "ccc::sparse::offsets", offsets);
   rank_sparse(exec, source, is_ordered, offsets, stored_offsets.data(), batch_entries, set, progress);
-  finish_features(exec, set, segments_of(offsets, stored_offsets.data()), kind, options, policy);
+  finish_features(exec, set, segments_of(offsets, stored_offsets.data()), read_as, options, policy);
   progress.finish();
   return set;
 }

@@ -13,7 +13,7 @@ inline constexpr bool holds_integers =
 /// The pair of two sequences. In `options.categorical`, 0 means x and 1 means y.
 template <class Exec, class X, class Y>
 PairSet<typename Exec::memory_space> one_pair(const Exec& exec, const X& x, const Y& y, const Options& options,
-                                              Policy policy, Kind kind = Kind::by_options) {
+                                              Policy policy, ReadAs read_as = ReadAs::by_options) {
   const auto x_size = as_view(x).extent(0);
   const auto y_size = as_view(y).extent(0);
   require(x_size == y_size, "x has ", x_size, " objects and y has ", y_size);
@@ -27,7 +27,7 @@ PairSet<typename Exec::memory_space> one_pair(const Exec& exec, const X& x, cons
     own.categorical.assign(std::count(options.categorical.begin(), options.categorical.end(), feature), 0);
     if (has_integers && !holds_integers<Values>) own.missing_label.reset();
     own.missing = Missing::pairwise;
-    auto set = features_from(exec, as_view(values), kind, own, policy);
+    auto set = features_from(exec, as_view(values), read_as, own, policy);
     if (options.missing == Missing::error) reject_missing(exec, set, feature);
     return std::make_shared<const FeatureSet<typename Exec::memory_space>>(std::move(set));
   };

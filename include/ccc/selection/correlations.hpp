@@ -20,13 +20,13 @@ struct ValueTable {
     return values + table.infos[feature].first_index;
   }
   [[nodiscard]] KOKKOS_FUNCTION bool has_correlations(std::int32_t feature) const {
-    return table.infos[feature].group == Group::regular || table.infos[feature].group == Group::gapped;
+    return table.infos[feature].family == Family::regular || table.infos[feature].family == Family::gapped;
   }
 };
 
 template <class Memory>
 ValueTable value_table(const FeatureSet<Memory>& set, Correlation kind) {
-  const bool has_numeric = !set.members_of(Group::regular).empty() || !set.members_of(Group::gapped).empty();
+  const bool has_numeric = !set.members_of(Family::regular).empty() || !set.members_of(Family::gapped).empty();
   require(kind != Correlation::pearson || set.has_values || !has_numeric,
           "Pearson's r needs features that were partitioned with keeps_values");
   return {.table = set.table(), .values = set.values.data()};

@@ -17,7 +17,7 @@ struct WholeSet {
   template <class Worker>
   KOKKOS_FUNCTION double coefficient(const Worker& worker, std::int32_t x, std::int32_t y,
                                      std::int32_t* scratch) const {
-    if (table.infos[x].group == Group::undefined || table.infos[y].group == Group::undefined) return not_a_number;
+    if (table.infos[x].family == Family::undefined || table.infos[y].family == Family::undefined) return not_a_number;
     // Cell bytes are read in wide loads.
     const std::size_t offset = (0 - reinterpret_cast<std::uintptr_t>(scratch)) % alignment;
     const Slice slice{.words = scratch + offset / sizeof(std::int32_t), .layout = layout};

@@ -10,8 +10,9 @@
 
 namespace ccc::detail {
 
-/// No pair gets more evidence than a normal tail would give one of its tables, where -log Q(z) < 1.7 + slope z².
-/// Real tails are heavier, so this seldom matters, but it lets a few multiplications rule most pairs out.
+/// A cheap ceiling on evidence. A standard normal has -log P(Z > z) < 1.7 + 0.55 z², and a table's tail is heavier than
+/// a normal one. Evidence is capped at this for one of the pair's tables, which seldom binds, so that a selection can
+/// trust the ceiling and rule most pairs out.
 struct NormalBound {
   static constexpr double slope = 0.55;
   double base;
@@ -49,7 +50,9 @@ class PairTables {
     if (adjusted_x.table == nullptr) return log_shuffled_tail(a, b, coefficient_);
     const double tail = log_adjusted_tail(adjusted_x, a.index, adjusted_y, b.index, coefficient_);
     if (tail > enough || a.clusters * b.clusters == 4 || smaller(a.outside, b.outside) > most_rare_objects) return tail;
-    // A few objects can go only so far. The adjustment moves their coefficient by less than half of one.
+    // With so few objects outside a cluster the table has few outcomes, and the smooth tail understates the chance of
+    // the last ones. So the exact tail of a plain shuffle is a floor. It is taken half an object lower, since the
+    // adjustment may have raised the coefficient that much.
     return larger(tail, log_shuffled_tail(
                             a, b, coefficient_ * (1 - 0.5 / static_cast<double>(smaller(a.outside, b.outside) + 1))));
   }
@@ -70,7 +73,8 @@ class PairTables {
     return log_discrete_tail(a, b, static_cast<std::int64_t>(needed), smooth);
   }
 
-  /// The chance that it does so in any table. It may stop at a lower bound that is above `enough`.
+  /// The chance that a shuffle reaches the coefficient in any table. It may stop at a lower bound that is above
+  /// `enough`.
   KOKKOS_FUNCTION double log_any(double enough) {
     const Moments& widest = y_.moments[y_.widest_place];
     const double likely = log_tail(x_.moments[x_.widest_place], widest, enough);
@@ -91,13 +95,13 @@ class PairTables {
     return rows.finish();
   }
 
-  /// With these, the profiles only say how the tables overlap.
+  /// By the method of tables these give each table's tail, and the profiles only say how the tables are correlated.
   AdjustedSide adjusted_x{};
   AdjustedSide adjusted_y{};
   bool lacks_scratch = false;  ///< The results are void, since a table needed scratch and there is none.
 
  private:
-  /// Between the tables that a partner makes with a partition and with its nearest.
+  /// How unlike two tables are: that of a partition with the partner, and that of its most similar partition.
   KOKKOS_FUNCTION static double distance(const Profile& profile, std::int32_t place, const Moments& partner) {
     const Moments& own = profile.moments[place];
     return distance_between(own.shared * partner.spread,
@@ -111,7 +115,8 @@ class PairTables {
     const Feature y = y_.feature(grid_);
     if (const FewObjects few(x, a); few.can_be_dealt_to(b.clusters)) return few.log_tail(y, b, needed);
     if (const FewObjects few(y, b); few.can_be_dealt_to(a.clusters)) return few.log_tail(x, a, needed);
-    // A numeric partner's tails are smooth enough, unless one large cluster makes them end early.
+    // Against a numeric partner the smooth tail is close. It is not if a negative skew shows that the table's outcomes
+    // end well before that tail does.
     const bool ends_early =
         a.third[0] * double{b.third[0]} < 0 && 4.0 * a.spread.line * b.spread.line > a.spread * b.spread;
     const auto suits = [&](const Moments& own, const Feature& partner) {

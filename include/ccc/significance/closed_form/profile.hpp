@@ -36,7 +36,7 @@ KOKKOS_INLINE_FUNCTION double ari_range(double x_share, double y_share) {
   return (x_share * (1 - y_share) + y_share * (1 - x_share)) / 2;
 }
 
-/// A few objects can go only so far, and unequal categories may have any tail.
+/// A table's tail can be lighter than a normal one if few objects lie outside a cluster, or categories are unequal.
 KOKKOS_INLINE_FUNCTION Scale scale_of(const Feature& feature, const Moments& own) {
   Scale scale{.share = LineTerms(feature.present, own.together).mean, .spread = own.spread, .index = own.index};
   if (own.outside < 30 && own.outside < feature.present / 3) scale.leeway = 2.5;

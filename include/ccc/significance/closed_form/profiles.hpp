@@ -20,7 +20,7 @@ struct WriteProfiles {
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     Feature feature = set.table[static_cast<std::int32_t>(item)];
     if (!feature.is_categorical) feature.partitions = feature.grid.partitions_for(feature.present);
-    if (set.table.infos[item].group == Group::undefined) feature.partitions = 0;
+    if (set.table.infos[item].family == Family::undefined) feature.partitions = 0;
     Profile& own = set.profiles[item] = write_profile(feature, moments + item * partitions);
     if (!adjusted.is_by_tables()) return;
     const AdjustedSide side{.table = &adjusted, .feature = static_cast<std::int32_t>(item)};

@@ -91,7 +91,7 @@ class Speller {
     book.reserve(book.size() + set.size(), book.words() + set.size() + set.starts.size());
     for (const FeatureInfo& info : set.host_infos) {
       const bool is_defined =
-          info.group != Group::undefined && (info.is_categorical || book.grid().partitions_for(info.present) > 0);
+          info.family != Family::undefined && (info.is_categorical || book.grid().partitions_for(info.present) > 0);
       numbers.push_back(is_defined ? number(book, info.is_categorical,
                                             {starts.data() + info.first_start, info.cells + std::size_t{1}})
                                    : no_pattern);
