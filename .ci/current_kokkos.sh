@@ -1,6 +1,7 @@
 # Steps on Kokkos 5.2 and current HIP, from Debian sid's packages. They are unpacked into a folder, and never installed.
 sid=$work/sid
 kokkos_include=$sid/usr/include/kokkos
+on_current=(-std=c++20 -Iinclude -isystem "$kokkos_include")
 
 unpack_current_kokkos() {
   local mirror state=$work/sid-apt package
@@ -22,7 +23,7 @@ suite() {
   local doctest
   doctest=$(sed -n 's|^doctest_DIR:PATH=\(.*\)/lib/.*|\1|p' build/test/CMakeCache.txt)/include
   [[ $doctest == /usr/include ]] || echo -isystem "$doctest"
-  echo -std=c++20 -Iinclude -isystem "$kokkos_include" "-DCCC_SOURCE_DIR=\"$root\"" "$work/Unity/suite.cpp"
+  echo "${on_current[@]}" "-DCCC_SOURCE_DIR=\"$root\"" "$work/Unity/suite.cpp"
 }
 
 # The package's CMake files are broken, and it needs sid's C library, so this links and runs it by hand.
@@ -48,27 +49,44 @@ write_overlay() {
 }
 
 # Without -Werror, a host-only call in a kernel would pass. The kernels are assembled, and the host's code is only checked.
-cuda() {
+compile_for_cuda() {
   local nvcc
   if ! nvcc=$(command -v nvcc); then
     "$work/venv/bin/pip" install -q 'cuda-toolkit[nvcc,cccl]==13.0.*'
     nvcc=$(find "$work/venv" -name nvcc -type f)
   fi
   write_overlay "$work/overlay" Cuda ARCH_HOPPER ARCH_HOPPER90
-  "$nvcc" -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -DCCC_ALL_KERNELS -isystem "$work/overlay" $(suite) \
-    --Ofast-compile max -Xcompiler "-fsyntax-only,$CXXFLAGS" -c -o "$work/cuda.o"
+  "$nvcc" -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -isystem "$work/overlay" "$@" --Ofast-compile max \
+    -Xcompiler "-fsyntax-only,$CXXFLAGS" -c -o "$work/cuda.o"
 }
 
+# The sources of ccc::compiled, and a program that makes every call.
+cuda() {
+  local folder=$work/cuda source
+  rm -rf "$folder" && mkdir -p "$folder"
+  cmake -Dinclude_dir="$root/include" -Dfolder="$folder" -P .ci/compiled_sources.cmake
+  for source in "$folder"/*.cpp bench/compile/whole_api.cpp; do
+    compile_for_cuda "${on_current[@]}" -DCCC_USE_COMPILED --keep --keep-dir "$folder" "$source"
+  done
+  python3 .ci/kernels_once.py "$folder"/*.ptx
+}
+
+cuda_suite() { compile_for_cuda -DCCC_ALL_KERNELS $(suite); }
+
 # Down to the device's assembly, which needs none of ROCm's libraries. The step `hip` links.
-current_hip() {
+compile_for_hip() {
   local headers=$work/hip-headers
   mkdir -p "$headers/include"
   ln -sfn "$sid/usr/include/hip" "$headers/include/hip"
   grep 'define HIP_VERSION_M' "$headers/include/hip/hip_version.h"
   write_overlay "$headers/overlay" HIP ARCH_AMD_GFX90A ARCH_AMD_GPU
   local compile=(clang++-19 -x hip --offload-arch=gfx90a -nogpulib "--rocm-path=$headers" --hip-version=6.4.0 -O1
-    -Wall -Wextra -Werror -isystem "$headers/overlay" -isystem "$headers/include" $(suite))
+    -Wall -Wextra -Werror -isystem "$headers/overlay" -isystem "$headers/include" "$@")
   "${compile[@]}" --offload-host-only -fsyntax-only
   "${compile[@]}" --offload-device-only -S -o "$work/hip.s"
   grep -c '^\s*\.amdhsa_kernel ' "$work/hip.s"
 }
+
+current_hip() { compile_for_hip "${on_current[@]}" bench/compile/whole_api.cpp; }
+
+current_hip_suite() { compile_for_hip $(suite); }

@@ -1,6 +1,7 @@
 ccc_require_benchmark()
 
-add_executable(ccc_bench main.cpp counters.cpp labelings.cpp coefficients.cpp significance.cpp whole_jobs.cpp)
+add_executable(ccc_bench main.cpp counters.cpp labelings.cpp coefficients.cpp product.cpp significance.cpp
+                         whole_jobs.cpp)
 target_link_libraries(ccc_bench PRIVATE ccc::compiled benchmark::benchmark)
 set_target_properties(ccc_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(ccc_bench PRIVATE CCC_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}")
@@ -20,7 +21,7 @@ set_target_properties(ccc_trace PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BI
 
 # Not built by default: compile_time.py times them.
 foreach(source compile/kokkos_only.cpp ${PROJECT_SOURCE_DIR}/examples/quickstart.cpp compile/scratch_tag.cpp
-               compile/whole_api.cpp)
+               compile/one_p_value.cpp compile/whole_api.cpp)
   cmake_path(GET source STEM name)
   add_library(ccc_compile_${name} OBJECT EXCLUDE_FROM_ALL ${source})
   target_link_libraries(ccc_compile_${name} PRIVATE ccc::ccc)

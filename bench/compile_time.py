@@ -11,7 +11,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-FILES = ("kokkos_only", "scratch_tag", "quickstart_compiled", "quickstart", "whole_api")
+FILES = ("kokkos_only", "one_p_value", "scratch_tag", "quickstart_compiled", "quickstart", "whole_api")
 
 
 def seconds_to_rebuild(build: Path, name: str) -> float:

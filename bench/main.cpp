@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
 
   add_labeling_benchmarks();
   add_coefficient_benchmarks();
+  add_product_benchmarks();
   add_significance_benchmarks(table_path);
   add_whole_jobs(table_path);
   benchmark::RunSpecifiedBenchmarks();

@@ -83,5 +83,6 @@ inline void measure(benchmark::State& state, std::int64_t items, const std::func
 
 void add_labeling_benchmarks();
 void add_coefficient_benchmarks();
+void add_product_benchmarks();
 void add_significance_benchmarks(const std::string& table_path);
 void add_whole_jobs(const std::string& table_path);

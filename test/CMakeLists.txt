@@ -5,10 +5,13 @@ target_link_libraries(doctest_runner PUBLIC doctest::doctest)
 set_target_properties(doctest_runner PROPERTIES CXX_STANDARD 17)
 
 set(suites known_answers real_data coefficients partitions labelings errors significance statistics selection budgets
-           host_memory tools scratch_tags device sparse sequential closed_form bounds groups adjustment differences)
+           host_memory tools scratch_tags device sparse sequential closed_form bounds groups adjustment differences
+           product)
 list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(ccc_tests main.cpp oracle.cpp ${sources})
 target_link_libraries(ccc_tests PRIVATE ccc::compiled doctest_runner)
+target_compile_definitions(ccc_compiled PUBLIC CCC_FOR_TWO_SPACES)
+target_compile_definitions(ccc_compiled_paths PRIVATE CCC_FOR_TWO_SPACES)
 target_compile_definitions(ccc_tests PRIVATE CCC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # In a few translation units Kokkos's headers are read a few times.
 set_target_properties(ccc_tests PROPERTIES UNITY_BUILD ON)

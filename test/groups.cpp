@@ -62,27 +62,26 @@ TEST_ON_SPACES("groups combine the coefficients that their objects give by hand"
   }
 }
 
-TEST_ON_SPACES("a sparse matrix has the groups and the totals of the dense one") {
+TEST_ON_SPACES("a sparse matrix has the groups of the dense one") {
   Generator random(82);
   Columns columns;
   std::vector<int> offsets{0};
   std::vector<int> indices;
   Doubles values;
-  Doubles totals(150);
+
   while (columns.size() < 12) {
     columns.push_back(numeric(150, [&](int) { return random.below(3) > 0 ? 0 : random.below(9) - 2; }));
     columns.back().values[columns.size() / 6] = missing;
     for (int i = 0; i < 150; ++i) {
       const double value = columns.back().values[i];
       if (value != 0) indices.push_back(i), values.push_back(value);
-      totals[i] += std::isnan(value) ? 0 : value;
     }
     offsets.push_back(static_cast<int>(values.size()));
   }
   const ccc::Options options{.keeps_values = true};
   const auto dense = ccc::partition(Exec{}, matrix_of(columns), options);
   const auto sparse = ccc::partition(Exec{}, ccc::sparse_by_feature(12, 150, offsets, indices, values), options);
-  CHECK((ccc::object_totals(Exec{}, dense) == totals && ccc::object_totals(Exec{}, sparse) == totals));
+
   const auto by_groups = [](const auto& features) {
     return compute<Exec>(ccc::all_pairs(ccc::grouped(Exec{}, features, uneven_labels(150))), {}, {40});
   };

@@ -49,10 +49,8 @@ TEST_ON_SPACES("selections equal sorting the dense result, whole, in parts and u
       check_same_pairs(ccc::select(Exec{}, pairs, selection).pairs, expected);
       check_same_pairs(select_by_parts<Exec>(pairs, selection, 3).pairs, expected);
 
-      const auto tests =
-          ccc::count_p_values(Exec{}, pairs.informative(), selection.p_values.value_or(ccc::PermutationOptions{}));
-      const std::vector parts{ccc::select_part(Exec{}, pairs.range(0, 99), selection, tests),
-                              ccc::select_part(Exec{}, pairs.range(99, pairs.size()), selection, tests)};
+      const std::vector parts{ccc::select_part(Exec{}, pairs.range(0, 99), selection),
+                              ccc::select_part(Exec{}, pairs.range(99, pairs.size()), selection)};
       check_same_pairs(ccc::merge(pairs, parts, selection).pairs, expected);
 
       if (selection.min || selection.fdr) continue;  // their size is not known in advance
@@ -145,9 +143,6 @@ TEST_ON_SPACES("parts that do not make up the whole selection are refused") {
   CHECK_REJECTS(ccc::merge(pairs.range(0, 30), {front, back}, top), "not within [0, 30)");
   CHECK_REJECTS(ccc::merge(pairs, {front, back}, {.top = 4}), "made for another selection");
   CHECK_REJECTS(ccc::merge(pairs, {front, {front.pairs, {}, back.scope}}, top), "outside its scope");
-  const ccc::Selection fdr{.fdr = 0.2};
-  CHECK_REJECTS(ccc::merge(pairs, {ccc::select_part(Exec{}, pairs, fdr, ccc::PValueCounts())}, fdr),
-                "not given the p-value counts of all parts");
 }
 
 TEST_ON_SPACES("histograms and their quantiles") {

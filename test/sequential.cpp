@@ -151,11 +151,8 @@ TEST_ON_SPACES("no budget and no split into parts changes a sequential selection
         check_same_selection(run({.memory_budget = least + more}), whole);
       for (const int count : {2, 5}) check_same_selection(select_by_parts<Exec>(pairs, selection, count), whole);
 
-      ccc::PValueCounts tests;
-      for (const int i : {0, 1})
-        tests.merge(ccc::count_p_values(Exec{}, pairs.part(i, 2).informative(), *selection.p_values));
-      const std::vector parts{ccc::select_part(Exec{}, pairs.part(0, 2), selection, tests),
-                              ccc::select_part(Exec{}, pairs.part(1, 2), selection, tests)};
+      const std::vector parts{ccc::select_part(Exec{}, pairs.range(0, 30), selection),
+                              ccc::select_part(Exec{}, pairs.range(30, pairs.size()), selection)};
       check_same_selection(ccc::merge(pairs, parts, selection), whole);
     }
   }

@@ -143,29 +143,3 @@ TEST_CASE_TEMPLATE("work runs on the instance that is passed", Exec, Kokkos::Def
   }
 }
 #endif
-
-#ifdef KOKKOS_ENABLE_CUDA
-TEST_CASE("an unknown card's tensor cores are tried once, on a long job") {
-  using ccc::detail::TensorCores;
-  const Kokkos::Cuda exec;
-  if (!ccc::is_available(exec, ccc::Counting::tensor)) return;
-  Generator random(38);
-  Columns columns;
-  while (columns.size() < 3000) columns.push_back(random.uniform(300));
-  const auto pairs = ccc::all_pairs(features_of<Kokkos::Cuda>(columns));
-  const Doubles expected = compute<Kokkos::Cuda>(pairs, ccc::Policy{.counting = ccc::Counting::portable}).values;
-  const TensorCores known = ccc::detail::tensor_verdict(exec).exchange(TensorCores::untried);
-  const auto trials_in = [&](std::int64_t count) {
-    Doubles values(count);
-    const ToolLog log;
-    ccc::coefficients(exec, pairs.range(0, count), view_of(values));
-    CHECK(std::equal(values.begin(), values.end(), expected.begin()));
-    return std::count(log.regions.begin(), log.regions.end(), "ccc::coefficients::trial");
-  };
-  CHECK(trials_in(5000) == 0);
-  CHECK(trials_in(pairs.size()) == 1);
-  CHECK(trials_in(pairs.size()) == 0);
-  MESSAGE("the trial chose ", ccc::name(ccc::default_counting(exec)));
-  ccc::detail::tensor_verdict(exec) = known;
-}
-#endif

@@ -22,11 +22,12 @@ void use_whole_api(const Kokkos::View<double**>& values, const Kokkos::View<int*
   ccc::null_distribution(exec, pairs, 0, {99});
   ccc::stream(exec, pairs, [](const ccc::ResultBlock&) {});
   ccc::select(exec, pairs, {});
-  ccc::merge(pairs, {ccc::select_part(exec, pairs.part(0, 1), {}, ccc::count_p_values(exec, pairs, {99}))}, {});
+  ccc::merge(pairs, {ccc::select_part(exec, pairs.part(0, 1), {})}, {});
+  ccc::count_p_values(exec, pairs, {99});
   const auto sparse = ccc::partition(exec, ccc::sparse_by_feature(1, 3, a, a, x), {.keeps_values = true});
   ccc::grouped(exec, sparse, a);
   ccc::evidence(exec, ccc::all_pairs(ccc::adjusted(exec, sparse, {})), out, out);
-  ccc::object_totals(exec, sparse);
+
   ccc::correlations(exec, pairs, ccc::Correlation::pearson);
   ccc::histogram(exec, pairs);
   ccc::memory_needed(exec, {});

@@ -23,11 +23,10 @@ Groups by_keys(const std::vector<Key>& keys, const Name& name_of) {
 Groups in_bins(const Covariate& column) {
   const std::vector<double>& values = column.values;
   const int bins = column.bins;
-  using Host = Kokkos::DefaultHostExecutionSpace;
-  std::vector<std::int32_t> clusters(values.size());
-  ccc::cluster_labels(
-      Host{}, ccc::partition(Host{}, values, {.k = std::vector{bins}}), bins,
-      Kokkos::View<std::int32_t**, Kokkos::LayoutRight, Kokkos::HostSpace>(clusters.data(), 1, values.size()));
+  const Kokkos::View<std::int32_t**, Kokkos::LayoutRight> labels("ccc::engine::bins", 1, values.size());
+  ccc::cluster_labels(Exec{}, ccc::partition(Exec{}, values, {.k = std::vector{bins}}), bins, labels);
+  const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, labels);
+  const std::vector clusters(on_host.data(), on_host.data() + values.size());
   std::vector<std::pair<double, double>> ends(bins, {HUGE_VAL, -HUGE_VAL});
   for (std::size_t i = 0; i < values.size(); ++i) {
     auto& [least, most] = ends[clusters[i]];

@@ -11,8 +11,7 @@ ccc::Selected select_on_all_ranks(const Sets& sets, const Front& front) {
   const ccc::Pairs<> pairs = sets.pairs();
   if (ranks.size == 1) return ccc::select(Exec{}, pairs, sets.selection(), policy);
   ccc::SelectedPart own;
-  ranks.together(
-      [&] { own = ccc::select_part(Exec{}, pairs.part(ranks.rank, ranks.size), sets.selection(), {}, policy); });
+  ranks.together([&] { own = ccc::select_part(Exec{}, pairs.part(ranks.rank, ranks.size), sets.selection(), policy); });
   const std::vector<ccc::SelectedPart> parts = ranks.gather(std::move(own), policy.host_memory_budget);
   ccc::Selected merged;
   ranks.together([&] {

@@ -56,7 +56,7 @@ double coefficient(const Exec& exec, const X& x, const Y& y, const Options& opti
 /// The same on the default execution space.
 template <detail::Sequence X, detail::Sequence Y>
 double coefficient(const X& x, const Y& y, const Options& options = {}) {
-  return coefficient(detail::default_space(), x, y, options);
+  return coefficient(detail::default_space(), x, y, options, detail::OnePairPolicy{});
 }
 
 }  // namespace ccc

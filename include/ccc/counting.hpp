@@ -15,10 +15,7 @@ bool is_available(const Exec& exec, Counting counting) {
 /// The path that `Counting::automatic` takes for many pairs of complete numeric features at the default k.
 template <detail::ExecutionSpace Exec>
 Counting default_counting(const Exec& exec) {
-  for (const Counting counting : {Counting::tensor, Counting::avx512, Counting::avx2, Counting::simd128}) {
-    if (detail::is_taken_unasked(exec, counting)) return counting;
-  }
-  return Counting::portable;
+  return detail::fastest_counting(exec);
 }
 
 }  // namespace ccc

@@ -12,9 +12,7 @@ void evidence(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
               const Evidence& out, const Given& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
-  Request request = Request::for_p_values({});
-  request.keeps_evidence = true;
-  write_p_values(call, Access::set(pairs), request, values, out);
+  write_tests(call, Access::set(pairs), {.wanted = {.with_evidence = true}, .with_closed_form = true}, values, out);
 }
 
 }  // namespace ccc

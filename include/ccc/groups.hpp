@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ccc/features/groups.hpp>
-#include <ccc/features/totals.hpp>
 #include <ccc/partition.hpp>
 
 namespace ccc {
@@ -26,12 +25,6 @@ std::optional<Features<Memory>> in_group(const Features<Memory>& features, std::
     if (group->label == label) return detail::Access::make<Features<Memory>>(group);
   }
   return std::nullopt;
-}
-
-/// Each object's sum over the numeric features, in their order and without missing values. They need `keeps_values`.
-template <detail::ExecutionSpace Exec>
-std::vector<double> object_totals(const Exec& exec, const Features<typename Exec::memory_space>& features) {
-  return detail::sum_objects(exec, *detail::Access::set(features));
 }
 
 }  // namespace ccc

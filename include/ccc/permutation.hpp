@@ -14,7 +14,7 @@ void p_values(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
               const PermutationOptions& options = {}, const Given& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
-  write_p_values(call, Access::set(pairs), Request::for_p_values(options), values, p);
+  write_tests(call, Access::set(pairs), Request::for_p_values(options), values, p);
 }
 
 /// Also fills `details`, a View of PairDetails.
@@ -24,7 +24,7 @@ void p_values(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
               const Details& details, const PermutationOptions& options = {}, const Given& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
-  write_p_values(call, Access::set(pairs), Request::for_p_values(options), values, p, details);
+  write_tests(call, Access::set(pairs), Request::for_p_values(options), values, p, details);
 }
 
 /// All pairs, in condensed order.
@@ -46,21 +46,30 @@ void p_values(const Exec& exec, const Features<typename Exec::memory_space>& x,
 
 /// One pair, as for `coefficient`.
 template <detail::ExecutionSpace Exec, detail::Sequence X, detail::Sequence Y, detail::PolicyOrTag Given = Policy>
-TestResult p_value(const Exec& exec, const X& x, const Y& y, const PermutationOptions& permutations = {},
+TestResult p_value(const Exec& exec, const X& x, const Y& y, const PermutationOptions& permutations,
                    const Options& options = {}, const Given& policy = {}) {
   using namespace detail;
-  const Request request = Request::for_p_values(permutations);
-  TestResult result;
-  auto call = testing_call(exec, policy, make_dependence_tester<Exec>);
-  write_dense(call, one_pair(exec, x, y, options, call.method.policy),
-              single_outputs<Exec>(&result.coefficient, &result.p_value), request);
-  return result;
+  return test_one_pair(testing_call(exec, policy, make_coefficient_tester<Exec>), x, y, permutations, options);
 }
 
-/// The same on the default execution space.
+/// In closed form. It compiles no draws.
+template <detail::ExecutionSpace Exec, detail::Sequence X, detail::Sequence Y>
+TestResult p_value(const Exec& exec, const X& x, const Y& y) {
+  using namespace detail;
+  auto call = counting_call(exec, OnePairPolicy{});
+  call.make_tester = make_closed_form<Exec>;
+  return test_one_pair(call, x, y, {}, {});
+}
+
+/// The same two on the default execution space.
 template <detail::Sequence X, detail::Sequence Y>
-TestResult p_value(const X& x, const Y& y, const PermutationOptions& permutations = {}, const Options& options = {}) {
+TestResult p_value(const X& x, const Y& y, const PermutationOptions& permutations, const Options& options = {}) {
   return p_value(detail::default_space(), x, y, permutations, options);
+}
+
+template <detail::Sequence X, detail::Sequence Y>
+TestResult p_value(const X& x, const Y& y) {
+  return p_value(detail::default_space(), x, y);
 }
 
 /// The permuted coefficients behind the p-value of `pairs[index]`, in the order in which they are drawn.

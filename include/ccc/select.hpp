@@ -17,7 +17,7 @@ Selected select(const Exec& exec, const Pairs<typename Exec::memory_space>& pair
   SelectedPart found;
   {
     const Progress::Step step(call.progress, 0.0, searched);
-    found = search(call, set, selection, {set.first, set.last}, nullptr);
+    found = search(call, set, selection, {set.first, set.last});
   }
   const Progress::Step step(call.progress, searched, 1.0);
   Selected result = conclude(call, set, selection, std::move(found));

@@ -7,15 +7,15 @@
 namespace ccc {
 
 /// What one range of the pairs contributes to a selection, for `merge`. For an FDR level it keeps the pairs that may
-/// pass: going by `all_tests`, the merged `count_p_values` of every range, or else by a sample of the pairs that it is
-/// a `part` of. Any other range keeps all whose p-value is at most the level.
+/// pass, going by a sample of the pairs that it is a `part` of. Any other range keeps all whose p-value is at most the
+/// level.
 template <detail::ExecutionSpace Exec>
 SelectedPart select_part(const Exec& exec, const Pairs<typename Exec::memory_space>& part, const Selection& selection,
-                         const std::optional<PValueCounts>& all_tests = {}, const Policy& policy = {}) {
+                         const Policy& policy = {}) {
   using namespace detail;
   auto call = testing_call(exec, policy);
   const auto& set = Access::set(part);
-  SelectedPart found = search(call, set, selection, set.whole, all_tests ? &*all_tests : nullptr);
+  SelectedPart found = search(call, set, selection, set.whole);
   call.progress.finish();
   return found;
 }

@@ -3,7 +3,6 @@
 #include "input/cells.hpp"
 #include "input/source.hpp"
 
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -29,48 +28,6 @@ std::uint64_t places_of(char letter, const char* block) {
     places |= equal * 0x0002040810204081 >> 56 << i;
   }
   return places;
-}
-
-/// From one to eight letters: digits, and at most one decimal mark.
-struct ShortNumber {
-  std::int64_t digits;
-  int decimals;
-  bool has_mark;
-  bool is_valid;
-};
-
-/// Handles all the letters at once, in one word.
-ShortNumber read_short(const char* start, std::ptrdiff_t size, char decimal_mark) {
-  std::uint64_t word = (word_at(start) ^ each_byte * '0') << 8 * (8 - size);
-  const std::uint64_t others = (((word + each_byte * 0x76) | word) & each_byte * 0x80) >> 7;
-  ShortNumber number{0, 0, others != 0, true};
-  if (number.has_mark) {
-    const int mark = std::countr_zero(others);
-    const std::uint64_t before = others - 1;
-    word ^= others * (decimal_mark ^ '0');
-    number.is_valid = (others & before) == 0 && (word & others * 0xff) == 0 && size > 1;
-    number.decimals = 7 - mark / 8;
-    word = (word & ~before) | (word & before) << 8;
-  }
-  word = (word * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
-  word = (word * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
-  number.digits = static_cast<std::int64_t>(word * (1 + (std::uint64_t{10'000} << 32)) >> 32);
-  return number;
-}
-
-/// As parse_cell, but it reads past `end`.
-Cell read_cell(const char* start, const char* end, char decimal_mark) {
-  static constexpr std::array<double, 8> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
-  const int is_negative = *start == '-' ? 1 : 0;
-  const std::ptrdiff_t size = end - start - is_negative;
-  if (size >= 1 && size <= 8) {
-    // The digits and their power of ten are exact doubles, so one division rounds correctly.
-    if (const ShortNumber number = read_short(start + is_negative, size, decimal_mark); number.is_valid) {
-      return {static_cast<double>(number.digits) / powers[number.decimals] * (1 - 2 * is_negative),
-              number.has_mark ? CellKind::decimal : CellKind::integer};
-    }
-  }
-  return parse_cell({start, end}, decimal_mark);
 }
 
 /// Takes a cell off the front of `line`, unless it is the last or its quotes are not simple.
@@ -122,7 +79,7 @@ std::optional<PlainRow> read_plain_row(const Sheet& sheet, std::size_t offset, s
     for (; ends != 0; ends &= ends - 1) {
       const std::size_t end = block + std::countr_zero(ends);
       if (column == values.size() || end - start > max_cell_bytes) return std::nullopt;
-      const Cell cell = read_cell(line.data() + start, line.data() + end, decimal_mark);
+      const Cell cell = parse_cell(line.substr(start, end - start), decimal_mark);
       if (cell.kind == CellKind::word || cell.kind == CellKind::huge_integer) return std::nullopt;
       values[column++] = cell.value;
       row.has_decimals |= cell.kind == CellKind::decimal;

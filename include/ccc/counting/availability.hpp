@@ -4,8 +4,6 @@
 #include <ccc/counting/cuda/tensor_pairs.hpp>
 #include <ccc/counting/simd/instruction_sets.hpp>
 
-#include <atomic>
-
 namespace ccc::detail {
 
 template <class Exec>
@@ -15,20 +13,18 @@ bool has_path(const Exec& exec, Counting counting) {
   return on_host<Exec> && simd::runs_here(counting);
 }
 
-enum class TensorCores { untried, faster, slower };
-
-/// They were measured to win on Hopper. On any other card a long job times them, once in a process.
+/// Tensor cores were measured to win on Hopper, and on no other card.
 template <class Exec>
-std::atomic<TensorCores>& tensor_verdict(const Exec& exec) {
-  static std::atomic<TensorCores> verdict = !has_path(exec, Counting::tensor) ? TensorCores::slower
-                                            : tensor::is_on_hopper(exec)      ? TensorCores::faster
-                                                                              : TensorCores::untried;
-  return verdict;
+bool is_taken_unasked(const Exec& exec, Counting counting) {
+  return has_path(exec, counting) && (counting != Counting::tensor || tensor::is_on_hopper(exec));
 }
 
 template <class Exec>
-bool is_taken_unasked(const Exec& exec, Counting counting) {
-  return counting == Counting::tensor ? tensor_verdict(exec) == TensorCores::faster : has_path(exec, counting);
+Counting fastest_counting(const Exec& exec) {
+  for (const Counting counting : {Counting::tensor, Counting::avx512, Counting::avx2, Counting::simd128}) {
+    if (is_taken_unasked(exec, counting)) return counting;
+  }
+  return Counting::portable;
 }
 
 }  // namespace ccc::detail

@@ -10,21 +10,23 @@ namespace ccc::detail {
 
 /// What is wanted of each pair.
 struct Wanted {
-  bool is_float = false;  ///< Without p-values only: they compare doubles.
+  bool is_float = false;  ///< Without tests only: they compare doubles.
+  bool with_evidence = false;
   bool with_p_values = false;
   bool with_details = false;
   bool with_draws = false;
 
   [[nodiscard]] std::size_t value_bytes() const { return is_float ? sizeof(float) : sizeof(double); }
   [[nodiscard]] std::size_t bytes() const {
-    return value_bytes() + (with_p_values ? sizeof(double) : 0) + (with_details ? sizeof(PairDetails) : 0) +
-           (with_draws ? sizeof(Draws) : 0);
+    return value_bytes() + (with_evidence ? sizeof(double) : 0) + (with_p_values ? sizeof(double) : 0) +
+           (with_details ? sizeof(PairDetails) : 0) + (with_draws ? sizeof(Draws) : 0);
   }
 };
 
-/// Where a run of results lies.
+/// Where a run of results lies. What is not wanted is null.
 struct Results {
-  void* values = nullptr;  ///< Floats or doubles, as wanted.
+  void* values = nullptr;  ///< Coefficients: floats or doubles, as wanted.
+  double* evidence = nullptr;
   double* p_values = nullptr;
   PairDetails* details = nullptr;
   Draws* draws = nullptr;
@@ -37,6 +39,7 @@ struct Results {
       return is_wanted ? std::exchange(bytes, bytes + pairs * each) : nullptr;
     };
     return {.values = take(true, wanted.value_bytes()),
+            .evidence = static_cast<double*>(take(wanted.with_evidence, sizeof(double))),
             .p_values = static_cast<double*>(take(wanted.with_p_values, sizeof(double))),
             .details = static_cast<PairDetails*>(take(wanted.with_details, sizeof(PairDetails))),
             .draws = static_cast<Draws*>(take(wanted.with_draws, sizeof(Draws)))};
@@ -44,9 +47,11 @@ struct Results {
 
   /// Of a caller's Views, which have no draws.
   [[nodiscard]] Results after(std::int64_t pairs, const Wanted& wanted) const {
+    const auto later = [=](auto* array) { return array == nullptr ? nullptr : array + pairs; };
     return {.values = static_cast<char*>(values) + pairs * wanted.value_bytes(),
-            .p_values = p_values == nullptr ? nullptr : p_values + pairs,
-            .details = details == nullptr ? nullptr : details + pairs};
+            .evidence = later(evidence),
+            .p_values = later(p_values),
+            .details = later(details)};
   }
 };
 
@@ -54,8 +59,15 @@ struct Block {
   std::int64_t first;  ///< Counted from the start of the call's range.
   std::int64_t size;
   Results results;
-  PairCursor cursor;                 ///< Valid in the execution space.
-  const double* by_group = nullptr;  ///< Where groups are compared: their coefficients, by group and pair.
+  PairCursor cursor;                      ///< Valid in the execution space.
+  const double* by_group = nullptr;       ///< Where groups are compared: their coefficients, by group and pair.
+  const std::uint32_t* places = nullptr;  ///< If it is a short list from another block: where its pairs stand there.
+
+  /// Counting is done with its workspace by now, and lends up to so many bytes of it.
+  const std::function<char*(std::int64_t)>* workspace = nullptr;
+  std::int64_t most_workspace = 0;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t place(std::int64_t i) const { return places == nullptr ? i : places[i]; }
 };
 
 using Consumer = std::function<void(const Block&)>;

@@ -1,7 +1,7 @@
 // Hands the batches of a block to the method's counting paths.
 #pragma once
 
-#include <ccc/counting/adjusted/path.hpp>
+#include <ccc/counting/adjusted/pair_by_pair.hpp>
 #include <ccc/counting/batches.hpp>
 #include <ccc/counting/combine.hpp>
 #include <ccc/counting/portable/undefined_pairs.hpp>
@@ -33,7 +33,7 @@ class Dispatcher {
 
  public:
   Dispatcher(const Exec& exec, const Method<Exec>& method, std::size_t workspace_limit, Progress& progress)
-      : count_(method.count),
+      : method_(method),
         bench_{.exec = exec,
                .policy = method.policy,
                .most_bytes = static_cast<std::int64_t>(workspace_limit),
@@ -50,6 +50,8 @@ class Dispatcher {
            SkipPairs{.indices = stored.data(), .offset = range.first, .out = out});
     bench_.exec.fence();
   }
+
+  char* workspace(std::int64_t bytes) { return bench_.workspace(bench_.exec, bytes); }
 
   /// See Block::by_group.
   [[nodiscard]] const double* group_values() const { return group_values_; }
@@ -84,7 +86,7 @@ class Dispatcher {
   CCC_RARE void compute_group(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, Output out) {
     out.min_objects = pairs.min_objects();
     out.skips_trivial = pairs.skips_trivial;
-    if (pairs.x->adjustment().is_by_tables()) return count_adjusted(bench_, pairs, range, listed, out);
+    if (pairs.x->adjustment().is_by_tables()) return compute_by_tables(pairs, range, listed, out);
     Batches batches(pairs, range, listed, out);
     if (listed == nullptr) {
       bench_.exec.fence();
@@ -102,16 +104,33 @@ class Dispatcher {
     }
   }
 
+  CCC_RARE void compute_by_tables(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed,
+                                  const Output& out) {
+    const auto side = [](const FeatureSet<Memory>& set, IndexRange places) {
+      return TableSide{set.adjustment(), set.adjusted->host_features.data(), places, max_adjusted_cuts,
+                       max_adjusted_partitions};
+    };
+    const std::int64_t first_row = pairs.at(range.first).x;
+    const TableBatch sides{side(*pairs.x, {first_row, pairs.at(range.last - 1).x + 1}),
+                           side(*pairs.y, {pairs.order.first_column(first_row), pairs.y->size()})};
+    const Slots slots = listed ? Slots{.last = range.size(), .listed = listed}
+                               : Slots{.order = pairs.order, .first = range.first, .last = range.last};
+    method_.count_by_tables(bench_, {.x = pairs.x->table(), .y = pairs.y->table(), .slots = slots, .out = out},
+                            {.items = listed ? range.size() : sides.x.places.size() * sides.y.places.size(),
+                             .is_listed = listed != nullptr,
+                             .tables = &sides});
+  }
+
   void run(const PairBatch& batch, const PairTraits& traits) {
     if (batch.x_family != Family::undefined && batch.y_family != Family::undefined)
-      return count_(bench_, batch, traits);
+      return method_.count(bench_, batch, traits);
     bench_.progress.paced(
         bench_.exec, batch.items(), nanoseconds_per_undefined_pair, [&](std::int64_t first, std::int64_t last) {
           launch_runs("ccc::coefficients::undefined", bench_.exec, first, last, UndefinedPairs{batch});
         });
   }
 
-  decltype(Method<Exec>::count) count_;
+  const Method<Exec>& method_;
   Workbench<Exec> bench_;
   Buffer<std::int32_t, Memory> lists_;
   Workspace<Exec> group_results_;

@@ -19,6 +19,8 @@ struct SideTraits {
   bool has_sparse = false;
 };
 
+struct TableBatch;
+
 struct PairTraits {
   SideTraits x{};
   SideTraits y{};
@@ -30,6 +32,7 @@ struct PairTraits {
   bool is_listed = false;
   bool has_gaps = false;  ///< Features may lack different objects.
   bool is_complete = true;
+  const TableBatch* tables = nullptr;  ///< By the method of tables, whose paths need little else.
 
   /// Numeric features that all have the same objects.
   [[nodiscard]] bool is_regular() const { return is_numeric && !has_gaps; }

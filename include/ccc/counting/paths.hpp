@@ -1,16 +1,16 @@
 // The lists of counting paths, and the choice of the cheapest. Run-time sizes become template arguments here alone.
 #pragma once
 
+#include <ccc/counting/adjusted/path.hpp>
 #include <ccc/counting/availability.hpp>
-#include <ccc/counting/cuda/mask_product.hpp>
 #include <ccc/counting/cuda/path.hpp>
+#include <ccc/counting/cuda/tile_product.hpp>
 #include <ccc/counting/masks/path.hpp>
 #include <ccc/counting/portable/fixed_grid_pairs.hpp>
 #include <ccc/counting/portable/gapped_pairs.hpp>
 #include <ccc/counting/portable/general_pairs.hpp>
 #include <ccc/counting/simd/gaps_path.hpp>
 #include <ccc/counting/simd/path.hpp>
-#include <ccc/counting/trial.hpp>
 #include <ccc/counting/workbench.hpp>
 #include <ccc/runtime/compiled.hpp>
 
@@ -48,7 +48,7 @@ class PathList {
     if (!path.applies()) return {Permission::ruled_out, 0};
     const Policy& policy = bench.policy;
     const bool is_scratch_open = policy.scratch == Scratch::automatic;
-    bool is_allowed = is_scratch_open || policy.scratch == Path::scratch;
+    bool is_allowed = is_scratch_open || policy.scratch == Path::scratch || Path::scratch == Scratch::automatic;
     if constexpr (Path::counting != Counting::portable) {
       if (policy.counting == Path::counting) return {Permission::forced, path.nanoseconds()};
       is_allowed = is_scratch_open && is_taken_unasked(bench.exec, Path::counting) &&
@@ -88,13 +88,23 @@ template <class Exec>
 std::int64_t most_workspace(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes) {
   return decltype(all_paths<Exec>())::most_workspace(exec, traits, most_bytes);
 }
+CCC_COMPILED(most_workspace);
 
 template <class Exec>
 void count_on_any_path(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
-  if constexpr (tensor::is_compiled_for<Exec>) try_tensor_cores(bench, batch, traits, decltype(all_paths<Exec>())::run);
   decltype(all_paths<Exec>())::run(bench, batch, traits);
 }
 CCC_COMPILED(count_on_any_path);
+
+template <class Exec, Counting... Units>
+using TablePaths = PathList<Exec, TablePairsPath<Exec>, TablePath<Exec, Counting::masks>, TablePath<Exec, Units>...>;
+
+template <class Exec>
+void count_by_tables(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
+  std::conditional_t<on_host<Exec>, TablePaths<Exec, CCC_INSTRUCTION_SETS>, TablePaths<Exec, Counting::tensor>>::run(
+      bench, batch, traits);
+}
+CCC_COMPILED(count_by_tables);
 
 template <class Exec, class Tag>
 void count_with_scratch(Workbench<Exec>& bench, const PairBatch& batch, const PairTraits& traits) {
@@ -111,11 +121,14 @@ Method<Exec> method_for(const Exec& exec, const Given& given) {
   Method<Exec> method{.policy = as_policy(given)};
   if constexpr (is_scratch_tag<Given>) {
     method.count = count_with_scratch<Exec, Given>;
+    if constexpr (!std::is_same_v<Given, PlainGlobalScratch>)
+      method.count_by_tables = PathList<Exec, TablePairsPath<Exec>>::run;
     if constexpr (Given::is_local) method.local = {.max_k = Given::max_k, .cells = Given::cells};
   } else {
     require(has_path(exec, method.policy.counting), "the counting path ", name(method.policy.counting),
             " is not available on ", Exec::name(), " on this machine");
     method.count = count_on_any_path<Exec>;
+    method.count_by_tables = count_by_tables<Exec>;
   }
   return method;
 }

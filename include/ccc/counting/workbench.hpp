@@ -26,6 +26,7 @@ template <class Exec>
 struct Method {
   Policy policy;
   void (*count)(Workbench<Exec>&, const PairBatch&, const PairTraits&) = nullptr;
+  decltype(count) count_by_tables = nullptr;
   LocalLimits local{};
 };
 

@@ -126,7 +126,8 @@ FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& p
     const Design on_the_host = host.view();
     for (std::int32_t row = 0; row < on_the_host.row_count; ++row)
       host.rows[row].leverage = on_the_host.leverage(row, on_the_host.whitener);
-    const StoredDesign<Memory> design(exec, host);
+    Holdings<Memory> stored;
+    const Design design = stored_design(exec, host, stored);
     const std::int64_t threads = 1 + units_within<Exec>(spare, each, residual_threads(exec, plain.size(), each) - 1);
     const Buffer<double, Memory> scratch("ccc::adjust::scratch", threads * doubles);
     const FenceOnExit<Exec> fence(exec);
@@ -135,7 +136,7 @@ FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& p
                    [&](std::int64_t first, std::int64_t last) {
                      launch("ccc::adjust::residuals", exec, threads,
                             WriteResiduals{.table = plain.table(),
-                                           .design = design.view,
+                                           .design = design,
                                            .seed = adjustment.seed,
                                            .first_place = adjustment.first_place,
                                            .features = {first, last},

@@ -26,16 +26,20 @@ struct DistinctCuts {
     }
     std::sort(all.begin(), all.end());
     all.erase(std::unique(all.begin(), all.end()), all.end());
-    AdjustedFeature own{.first_cut = static_cast<std::int32_t>(places.size()),
+    AdjustedFeature own{.feature = index,
+                        .first_cut = static_cast<std::int32_t>(places.size()),
                         .first_partition = static_cast<std::int32_t>(partitions.size())};
     for (; own.cuts + 2 < std::ssize(all); ++own.cuts)
-      places.push_back({.feature = index, .position = all[own.cuts + 1]});
+      places.push_back({.feature = index,
+                        .position = all[own.cuts + 1],
+                        .above = static_cast<float>(feature.present - all[own.cuts + 1])});
     const double objects = feature.present;
     for (std::int32_t p = 0; p < feature.partitions; ++p) {
       const auto clusters = static_cast<std::int32_t>(starts[p].size() - 1);
       if (is_trivial(clusters, feature.present) || std::count(starts.begin(), starts.begin() + p, starts[p]) > 0)
         continue;
-      AdjustedPartition partition{.feature = index, .index = p, .k = feature.clusters(p), .clusters = clusters};
+      AdjustedPartition partition{
+          .first_cut = own.first_cut, .index = p, .k = feature.clusters(p), .clusters = clusters};
       partition.mean = 2 * static_cast<double>(feature.together(p)) / (objects * (objects - 1));
       for (std::int32_t c = 0; c < clusters; ++c) {
         partition.bounds[c + 1] =
@@ -64,10 +68,10 @@ struct TablesSize {
     return sizeof(AdjustedFeature) * (features + 1) + sizeof(AdjustedPartition) * partitions + sizeof(CutPlace) * cuts;
   }
   [[nodiscard]] std::size_t bytes() const {
-    return lists() + sizeof(masks::Step) * steps() * stride() + sizeof(double) * sums();
+    return lists() + sizeof(masks::Step) * steps() * stride() + sizeof(float) * sums();
   }
   [[nodiscard]] Footprint scratch() const {
-    return {sizeof(double) * cuts * columns + sizeof(std::int32_t) * objects, lists() + sizeof(std::int32_t) * objects};
+    return {sizeof(double) * sums() + sizeof(std::int32_t) * objects, lists() + sizeof(std::int32_t) * objects};
   }
 };
 
@@ -98,34 +102,33 @@ Adjusted<Memory> adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& pl
   }
   const std::int64_t cuts = std::ssize(distinct.places);
   const std::int64_t partitions = std::ssize(distinct.partitions);
-  distinct.features.push_back(
-      {.first_cut = static_cast<std::int32_t>(cuts), .first_partition = static_cast<std::int32_t>(partitions)});
+  distinct.features.push_back({.feature = plain.size(),
+                               .first_cut = static_cast<std::int32_t>(cuts),
+                               .first_partition = static_cast<std::int32_t>(partitions)});
   const TablesSize size{.features = plain.size(),
                         .objects = plain.objects,
                         .cuts = cuts,
                         .partitions = partitions,
                         .columns = host.columns};
-  Adjusted<Memory> out{.bytes = size.bytes() + host.bytes(), .host_features = distinct.features};
-  spare_after<Exec>(policy, Footprint{plain.bytes() + out.bytes, host.bytes()} + size.scratch(), {plain.bytes(), 0});
-  const auto hold = [&]<class Stored>(const Stored& stored) {
-    out.held.push_back(std::make_shared<const Stored>(stored));
-    return stored;
-  };
-  double* sums = hold(Buffer<double, Memory>("ccc::adjust::sums", size.sums())).data();
-  const auto bits = hold(Buffer<masks::Step, Memory>("ccc::adjust::masks", size.steps() * size.stride()));
-  out.view = AdjustedTable{.features = hold(upload(exec, "ccc::adjust::features", distinct.features)).data(),
-                           .partitions = hold(upload(exec, "ccc::adjust::partitions", distinct.partitions)).data(),
-                           .places = hold(upload(exec, "ccc::adjust::places", distinct.places)).data(),
-                           .masks = bits.data(),
+  Adjusted<Memory> out{.host_features = distinct.features};
+  spare_after<Exec>(policy, Footprint{plain.bytes() + size.bytes() + host.bytes(), host.bytes()} + size.scratch(),
+                    {plain.bytes(), 0});
+
+  Holdings<Memory>& held = out.held;
+  float* sums = held.template add<float>("ccc::adjust::sums", size.sums());
+  out.view = AdjustedTable{.features = held.add(exec, "ccc::adjust::features", distinct.features),
+                           .partitions = held.add(exec, "ccc::adjust::partitions", distinct.partitions),
+                           .places = held.add(exec, "ccc::adjust::places", distinct.places),
+                           .masks = held.template add<masks::Step>("ccc::adjust::masks", size.steps() * size.stride()),
                            .cut_sums = sums,
                            .fits = sums + cuts * host.columns,
-                           .design = hold(StoredDesign<Memory>(exec, host)).view,
+                           .design = stored_design(exec, host, held),
                            .stride = size.stride(),
                            .steps = static_cast<std::int32_t>(size.steps()),
                            .objects = plain.objects};
 
   const auto bit_of = upload(exec, "ccc::adjust::bit_of", host.places());
-  const Buffer<double, Memory> coefficients("ccc::adjust::coefficients", cuts * host.columns);
+  const Buffer<double, Memory> coefficients("ccc::adjust::coefficients", size.sums());
   const FenceOnExit<Exec> fence(exec);
   launch_workers("ccc::adjust::masks", exec, workers_for(exec, plain.objects), 0, plain.size(),
                  WriteCutMasks{.table = plain.table(), .out = out.view, .bit_of = bit_of.data()});
@@ -134,7 +137,10 @@ Adjusted<Memory> adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& pl
   progress.paced(exec, partitions, adjusting_nanoseconds * (out.view.design.row_count + out.view.steps),
                  [&](std::int64_t first, std::int64_t last) {
                    launch_runs("ccc::adjust::partitions", exec, first, last,
-                               WritePartitionSums{.table = out.view, .coefficients = coefficients.data()}, 1);
+                               WritePartitionSums{.table = out.view,
+                                                  .coefficients = coefficients.data(),
+                                                  .scratch = coefficients.data() + cuts * host.columns},
+                               1);
                  });
   return out;
 }

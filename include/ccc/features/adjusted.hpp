@@ -11,9 +11,11 @@
 namespace ccc::detail {
 
 inline constexpr std::int32_t max_adjusted_cuts = 31;  ///< Those of the default k list.
+inline constexpr std::int32_t max_adjusted_partitions = 15;
 
 /// Its cuts and partitions are the distinct ones, and lie in the set's arrays from these places on.
 struct AdjustedFeature {
+  std::int32_t feature = 0;
   std::int32_t first_cut = 0;
   std::int32_t cuts = 0;
   std::int32_t first_partition = 0;
@@ -23,6 +25,7 @@ struct AdjustedFeature {
 struct CutPlace {
   std::int32_t feature;
   std::int32_t position;  ///< Of the first object above it.
+  float above = 0;        ///< The objects that are.
 
   /// Those that a sparse feature's order leaves out.
   [[nodiscard]] KOKKOS_FUNCTION bool has_zeros_above(const Feature& own) const {
@@ -33,8 +36,8 @@ struct CutPlace {
 /// For two objects, "they share a cluster" is a mean, a `line` term for each, and a rest. The moments are of those
 /// terms, once the covariates' prediction has been taken from each cluster's indicator.
 struct AdjustedPartition {
-  std::int32_t feature = 0;
-  std::int32_t index = 0;  ///< Among the feature's partitions.
+  std::int32_t first_cut = 0;  ///< Of its feature.
+  std::int32_t index = 0;      ///< Among the feature's partitions.
   std::int32_t k = 0;
   std::int32_t clusters = 0;
   /// Cluster c lies between the boundaries bounds[c] and bounds[c + 1]. Boundary b is cut b - 1, or an end.
@@ -56,11 +59,11 @@ enum Fit : std::int32_t { norm_fit, square_fit, cube_fit, fit_count };
 struct AdjustedTable {
   const AdjustedFeature* features = nullptr;
   AdjustedPartition* partitions = nullptr;
-  const CutPlace* places = nullptr;  ///< By cut.
+  CutPlace* places = nullptr;  ///< By cut.
   /// By step and cut: a bit for each object above it. The objects stand by their rows of the design.
   masks::Step* masks = nullptr;
-  double* cut_sums = nullptr;  ///< By cut: those objects' sums over the basis.
-  double* fits = nullptr;      ///< By partition and Fit.
+  float* cut_sums = nullptr;  ///< By cut: the sums over the basis of those bits, less their mean.
+  float* fits = nullptr;      ///< By partition and Fit.
   Design design{};
   std::int64_t stride = 0;  ///< Of the masks' steps.
   std::int32_t steps = 0;
@@ -73,8 +76,8 @@ struct AdjustedTable {
   [[nodiscard]] KOKKOS_FUNCTION std::uint32_t& word(std::int64_t cut, std::uint32_t index) const {
     return masks[index / masks::step_words * stride + cut].words[index % masks::step_words];
   }
-  [[nodiscard]] KOKKOS_FUNCTION double* sums(std::int64_t cut) const { return cut_sums + cut * columns(); }
-  [[nodiscard]] KOKKOS_FUNCTION double* fit(std::int64_t partition, std::int32_t which) const {
+  [[nodiscard]] KOKKOS_FUNCTION float* sums(std::int64_t cut) const { return cut_sums + cut * columns(); }
+  [[nodiscard]] KOKKOS_FUNCTION float* fit(std::int64_t partition, std::int32_t which) const {
     return fits + (partition * fit_count + which) * columns();
   }
 
@@ -89,26 +92,31 @@ struct AdjustedTable {
   }
 };
 
-/// The objects above both cuts, less what the covariates predict.
-KOKKOS_INLINE_FUNCTION float residual_count(const AdjustedTable& x, std::int32_t x_cut, const AdjustedTable& y,
-                                            std::int32_t y_cut) {
+/// The objects above both cuts, less what chance and the covariates predict. `fitted` is the product of their sums.
+KOKKOS_FORCEINLINE_FUNCTION double residual_of(double both, double fitted, double x_above, double y_share) {
+  return both - fitted - x_above * y_share;
+}
+
+KOKKOS_INLINE_FUNCTION double residual_count(const AdjustedTable& x, std::int32_t x_cut, const AdjustedTable& y,
+                                             std::int32_t y_cut) {
   std::uint32_t both = 0;
   for (std::int64_t step = 0; step < x.steps; ++step) {
     const masks::Step of_x = x.masks[step * x.stride + x_cut];
     const masks::Step of_y = y.masks[step * y.stride + y_cut];
     for (int word = 0; word < masks::step_words; ++word) both += count_bits(of_x.words[word] & of_y.words[word]);
   }
-  return static_cast<float>(both - Whitener::dot(x.sums(x_cut), y.sums(y_cut), x.columns()));
+  return residual_of(both, dot_reals(x.sums(x_cut), y.sums(y_cut), x.columns()), x.places[x_cut].above,
+                     double{y.places[y_cut].above} / y.objects);
 }
 
 template <class Memory>
 struct Adjusted {
   AdjustedTable view{};
   std::uint64_t signature = 0;  ///< Sets that meet must have the same.
-  std::size_t bytes = 0;
-  Adjustment within_groups{};                       ///< Of a grouped set, whose groups alone are adjusted.
-  std::vector<AdjustedFeature> host_features{};     ///< With one more that marks their end.
-  std::vector<std::shared_ptr<const void>> held{};  ///< What the view points to.
+
+  Adjustment within_groups{};                    ///< Of a grouped set, whose groups alone are adjusted.
+  std::vector<AdjustedFeature> host_features{};  ///< With one more that marks their end.
+  Holdings<Memory> held{};                       ///< What the view points to.
 };
 
 }  // namespace ccc::detail

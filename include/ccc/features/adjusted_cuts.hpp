@@ -45,18 +45,18 @@ struct WriteCutMasks {
 
 struct WriteCutSums {
   AdjustedTable table;
-  double* coefficients;  ///< By cut: those that predict its mask.
+  double* coefficients;  ///< By cut: those that predict its mask, less its mean.
 
   KOKKOS_FUNCTION void operator()(std::int64_t cut) const {
     const Design& design = table.design;
-    double* sums = table.sums(cut);
     double* own = coefficients + cut * table.columns();
-    for (std::int32_t column = 0; column < table.columns(); ++column) sums[column] = 0;
-    for (std::int32_t row = 0; row < design.row_count; ++row) {
-      if (const std::int32_t above = table.above(cut, row); above > 0) design.add(row, above, sums);
-    }
-    design.whitener.apply(sums);
-    for (std::int32_t column = 0; column < table.columns(); ++column) own[column] = sums[column];
+    const double share = double{table.places[cut].above} / table.objects;
+    for (std::int32_t column = 0; column < table.columns(); ++column) own[column] = 0;
+    for (std::int32_t row = 0; row < design.row_count; ++row)
+      design.add(row, table.above(cut, row) - share * design.rows[row].objects, own);
+    design.whitener.apply(own);
+    for (std::int32_t column = 0; column < table.columns(); ++column)
+      table.sums(cut)[column] = static_cast<float>(own[column]);
     design.whitener.apply_transposed(own, table.columns());
   }
 };

@@ -11,15 +11,12 @@ class PartitionSums {
 
  public:
   KOKKOS_FUNCTION PartitionSums(const AdjustedTable& table, const double* coefficients, std::int64_t partition)
-      : table_(table),
-        coefficients_(coefficients),
-        partition_(partition),
-        own_(table.partitions[partition]),
-        first_cut_(table.features[own_.feature].first_cut) {
+      : table_(table), coefficients_(coefficients), partition_(partition), own_(table.partitions[partition]) {
     const auto covariance = [&](std::int32_t a, std::int32_t b) {
       if (smaller(a, b) == 0 || larger(a, b) == own_.clusters) return 0.0;
-      return table.objects - table.places[cut(larger(a, b))].position -
-             Whitener::dot(table.sums(cut(a)), table.sums(cut(b)), table.columns());
+      const double in_both = table.places[cut(larger(a, b))].above;
+      return residual_of(in_both, dot_reals(table.sums(cut(a)), table.sums(cut(b)), table.columns()), in_both,
+                         double{table.places[cut(smaller(a, b))].above} / table.objects);
     };
     for (std::int32_t a = 0; a < own_.clusters; ++a) {
       for (std::int32_t b = 0; b <= a; ++b)
@@ -28,11 +25,14 @@ class PartitionSums {
     }
   }
 
-  KOKKOS_FUNCTION void write() {
-    for (std::int32_t i = 0; i < fit_count * table_.columns(); ++i) table_.fit(partition_, 0)[i] = 0;
-    for (std::int32_t row = 0; row < table_.design.row_count; ++row) add(row);
-    for (std::int32_t which = 0; which < fit_count; ++which)
-      table_.design.whitener.apply(table_.fit(partition_, which));
+  /// The scratch holds a vector for each Fit.
+  KOKKOS_FUNCTION void write(double* scratch) {
+    const std::int32_t columns = table_.columns();
+    for (std::int32_t i = 0; i < fit_count * columns; ++i) scratch[i] = 0;
+    for (std::int32_t row = 0; row < table_.design.row_count; ++row) add(row, scratch);
+    for (std::int32_t which = 0; which < fit_count; ++which) table_.design.whitener.apply(scratch + which * columns);
+    for (std::int32_t i = 0; i < fit_count * columns; ++i)
+      table_.fit(partition_, 0)[i] = static_cast<float>(scratch[i]);
     for (std::int32_t a = 0; a < own_.clusters; ++a) {
       double along_line = 0;
       for (std::int32_t b = 0; b < own_.clusters; ++b) {
@@ -49,17 +49,19 @@ class PartitionSums {
 
  private:
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t cut(std::int32_t bound) const {
-    return first_cut_ + own_.bounds[bound] - 1;
+    return own_.first_cut + own_.bounds[bound] - 1;
   }
 
   /// An object's residual is the indicator of its cluster, less the row's predicted share of each cluster.
-  KOKKOS_FUNCTION void add(std::int32_t row) {
+  KOKKOS_FUNCTION void add(std::int32_t row, double* sums) {
     const Design& design = table_.design;
     double predicted[most_clusters];
     double from_here = 1;
     for (std::int32_t c = 0; c < own_.clusters; ++c) {
-      const double above =
-          c + 1 == own_.clusters ? 0 : design.predict(row, coefficients_ + cut(c + 1) * table_.columns());
+      const double above = c + 1 == own_.clusters
+                               ? 0
+                               : double{table_.places[cut(c + 1)].above} / table_.objects +
+                                     design.predict(row, coefficients_ + cut(c + 1) * table_.columns());
       predicted[c] = from_here - above;
       from_here = above;
     }
@@ -93,23 +95,25 @@ class PartitionSums {
     own_.trace += fits[norm_fit];
     own_.line_squares += fits[square_fit];
     for (std::int32_t which = 0; which < fit_count; ++which)
-      design.add(row, fits[which], table_.fit(partition_, which));
+      design.add(row, fits[which], sums + which * table_.columns());
   }
 
   const AdjustedTable& table_;
   const double* coefficients_;
   std::int64_t partition_;
   AdjustedPartition own_;
-  std::int64_t first_cut_;
+
   float gram_[most_clusters][most_clusters];  ///< Of the clusters' indicators, less their prediction.
 };
 
 struct WritePartitionSums {
   AdjustedTable table;
   const double* coefficients;
+  double* scratch;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    for (std::int64_t i = first; i < last; ++i) PartitionSums(table, coefficients, i).write();
+    for (std::int64_t i = first; i < last; ++i)
+      PartitionSums(table, coefficients, i).write(scratch + i * fit_count * table.columns());
   }
 };
 

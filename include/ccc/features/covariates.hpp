@@ -128,27 +128,15 @@ struct HostDesign {
   }
 };
 
-/// In the memory of an execution space.
-template <class Memory>
-struct StoredDesign {
-  Buffer<std::int32_t, Memory> row_of;
-  Buffer<DesignRow, Memory> rows;
-  Buffer<DesignEntry, Memory> entries;
-  Buffer<double, Memory> whitener;
-  Design view;
-
-  template <class Exec>
-  StoredDesign(const Exec& exec, HostDesign& host)
-      : row_of(upload(exec, "ccc::adjust::row_of", host.row_of)),
-        rows(upload(exec, "ccc::adjust::rows", host.rows)),
-        entries(upload(exec, "ccc::adjust::entries", host.entries)),
-        whitener(upload(exec, "ccc::adjust::whitener", host.whitener)),
-        view(host.view()) {
-    view.row_of = row_of.data();
-    view.rows = rows.data();
-    view.entries = entries.data();
-    view.whitener.entries = whitener.data();
-  }
-};
+/// A copy in the memory of an execution space.
+template <class Exec>
+Design stored_design(const Exec& exec, HostDesign& host, Holdings<typename Exec::memory_space>& held) {
+  Design view = host.view();
+  view.row_of = held.add(exec, "ccc::adjust::row_of", host.row_of);
+  view.rows = held.add(exec, "ccc::adjust::rows", host.rows);
+  view.entries = held.add(exec, "ccc::adjust::entries", host.entries);
+  view.whitener.entries = held.add(exec, "ccc::adjust::whitener", host.whitener);
+  return view;
+}
 
 }  // namespace ccc::detail

@@ -16,6 +16,13 @@ KOKKOS_INLINE_FUNCTION double normal_score(double share) {
   return share < 0.5 ? -score : score;
 }
 
+/// What the matrix product gives for one pair of vectors, bit for bit.
+KOKKOS_INLINE_FUNCTION float dot_reals(const float* x, const float* y, std::int32_t length) {
+  double sum = 0;
+  for (std::int32_t i = 0; i < length; ++i) sum += double{x[i]} * y[i];
+  return static_cast<float>(sum);
+}
+
 /// The inverse W of the Cholesky factor of a design's Gram matrix. W takes sums over the design's columns to sums over
 /// an orthonormal basis. The row of a column that earlier ones explain is 0.
 struct Whitener {

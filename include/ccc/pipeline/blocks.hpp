@@ -22,6 +22,23 @@ IndexRange next_block(const PairSet<Memory>& pairs, std::int64_t first, std::int
   return {first, pairs.order.index(first_row + rows, pairs.order.first_column(first_row + rows))};
 }
 
+struct EvidenceToPValues {
+  Results results;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    for (std::int64_t i = first; i < last; ++i) results.p_values[i] = p_value_of(results.evidence[i]);
+  }
+};
+
+template <class Exec>
+void test_every_pair(const Exec& exec, Tester& tester, Block block, bool is_drawn) {
+  if (block.results.evidence == nullptr) block.results.evidence = block.results.p_values;  // only on the way
+  tester.screen(block, nullptr);
+  tester.find(block, nullptr);
+  if (!is_drawn && block.results.p_values != nullptr)
+    launch_runs("ccc::evidence::p_values", exec, 0, block.size, EvidenceToPValues{block.results});
+}
+
 /// Calls `consume` once each block is enqueued, and waits for both before the next block.
 /// A direct request's results go to `direct`.
 template <class Exec>
@@ -30,10 +47,11 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
   using Memory = typename Exec::memory_space;
   if (pairs.size() == 0) return;
   const Request& request = plan.request;
-  const Buffer<char, Memory> buffer("ccc::block", request.is_direct ? 0 : plan.block_pairs * request.wanted().bytes());
+  const Buffer<char, Memory> buffer("ccc::block", request.is_direct ? 0 : plan.block_pairs * request.wanted.bytes());
   const Buffer<ListedPair, Memory> listed("ccc::block::pairs", pairs.listed ? plan.block_pairs : 0);
   Dispatcher<Exec> dispatcher(call.exec, call.method, plan.workspace_bytes, call.progress);
-  const auto tester = request.with_p_values ? call.make_tester(call, pairs, plan) : nullptr;
+  const std::function<char*(std::int64_t)> workspace = [&](std::int64_t bytes) { return dispatcher.workspace(bytes); };
+  const auto tester = request.is_tested() ? call.make_tester(call, pairs, plan) : nullptr;
   double counting_share = request.with_closed_form ? counting_share_of_selection : 1;
   if ((tester && !pairs.differences) || request.permutations.is_drawn()) counting_share = counting_share_of_tests;
   const FenceOnExit<Exec> fence(call.exec);
@@ -41,25 +59,27 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
   for (std::int64_t done = 0; done < pairs.size();) {
     // A GPU loses more by small blocks than by their triangles.
     const IndexRange range =
-        next_block(pairs, pairs.first + done, plan.block_pairs, request.with_details && on_host<Exec>);
+        next_block(pairs, pairs.first + done, plan.block_pairs, request.wanted.with_details && on_host<Exec>);
     const Progress::Step whole(call.progress, done, range.size(), pairs.size());
     Block block{.first = done,
                 .size = range.size(),
-                .results = request.is_direct ? direct.after(done, request.wanted())
-                                             : Results::packed(buffer.data(), range.size(), request.wanted()),
-                .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first}};
+                .results = request.is_direct ? direct.after(done, request.wanted)
+                                             : Results::packed(buffer.data(), range.size(), request.wanted),
+                .cursor = {.order = pairs.order, .listed = listed.data(), .offset = range.first},
+                .workspace = &workspace,
+                .most_workspace = static_cast<std::int64_t>(plan.workspace_bytes)};
     if (pairs.listed) upload_into(call.exec, listed, pairs.listed->data() + range.first, range.size());
     {
       const Progress::Step step(call.progress, 0.0, counting_share);
       dispatcher.compute(pairs, range, listed.data(),
                          {.values = block.results.values,
                           .details = block.results.details,
-                          .is_float = request.is_float,
+                          .is_float = request.wanted.is_float,
                           .keeps_negatives = request.keeps_negatives});
     }
     const Progress::Step step(call.progress, counting_share, 1.0);
     block.by_group = dispatcher.group_values();
-    if (tester) tester->test(block);
+    if (tester) test_every_pair(call.exec, *tester, block, request.permutations.is_drawn());
     if (consume) consume(block);
     call.exec.fence();
     done += range.size();
@@ -74,7 +94,7 @@ void run_blocks_to_host(Call<Exec>& call, const typename Call<Exec>::Pairs& pair
   if constexpr (on_host<Exec>) {
     run_blocks(call, pairs, plan, consume);
   } else {
-    const Wanted wanted = plan.request.wanted();
+    const Wanted wanted = plan.request.wanted;
     const std::int64_t half = divide_up(plan.block_pairs * wanted.bytes(), 8) * 8;
     const Buffer<char, PinnedSpace> staging("ccc::block::staging", 2 * half);
     std::optional<Block> arrived;

@@ -45,7 +45,7 @@ void draw_selected(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, Se
     if (open == 0 || now.most_draws() <= done) break;
     done = now.most_draws();
     Request request = Request::for_p_values(now);
-    request.with_draws = true;
+    request.wanted.with_draws = true;
     const Progress::Step step(call.progress, 1 - std::pow(0.5, round), 1 - std::pow(0.5, round + 1));
     revisit(
         call, pairs, selected.pairs, request,
@@ -80,7 +80,7 @@ Selected conclude(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Sele
     std::erase_if(selected.pairs, [&](const SelectedPair& pair) { return pair.q_value > *selection.fdr; });
   const Progress::Step step(call.progress, 0.9, 1.0);
   revisit(
-      call, pairs, selected.pairs, {.with_details = true},
+      call, pairs, selected.pairs, {.wanted = {.with_details = true}},
       [](const SelectedPair& pair) { return pair.details.objects == 0; },
       [](SelectedPair& pair, const Results& results, std::int64_t i) { pair.details = results.details[i]; });
   return selected;

@@ -37,6 +37,7 @@ void copy_block(const Exec& exec, const Block& block, bool is_float, const Dense
   } else {
     copy_doubles(block.results.doubles(), out.values);
   }
+  copy_doubles(block.results.evidence, out.evidence);
   copy_doubles(block.results.p_values, out.p_values);
   copy_out(exec, block, static_cast<const PairDetails*>(block.results.details), out.details);
 }
@@ -44,23 +45,27 @@ void copy_block(const Exec& exec, const Block& block, bool is_float, const Dense
 template <class Exec>
 CCC_RARE void write_dense(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const DenseOutputs& out,
                           Request request = {}) {
-  const Region region(request.with_p_values ? "ccc::p_values" : "ccc::coefficients");
-  const bool has_floats = out.values.is_float() || out.p_values.is_float();
-  request.is_float = has_floats && !request.with_p_values;
-  request.with_details = out.details.data != nullptr;
+  const Region region(request.is_tested() ? "ccc::p_values" : "ccc::coefficients");
+  const bool has_floats = out.values.is_float() || out.evidence.is_float() || out.p_values.is_float();
+  request.wanted.is_float = has_floats && !request.is_tested();
+  request.wanted.with_details = out.details.data != nullptr;
   request.is_for_host = !out.is_in_reach;
-  request.is_direct = out.is_in_reach && out.values.is_flat() && out.p_values.is_flat() && out.details.is_flat() &&
-                      has_floats == request.is_float;
+  request.is_direct = out.is_in_reach && out.values.is_flat() && out.evidence.is_flat() && out.p_values.is_flat() &&
+                      out.details.is_flat() && has_floats == request.wanted.is_float;
   const Plan plan = call.plan(pairs, request);
   if (request.is_direct) {
-    void* values = request.is_float ? static_cast<void*>(out.values.floats.data) : out.values.doubles.data;
+    void* values = request.wanted.is_float ? static_cast<void*>(out.values.floats.data) : out.values.doubles.data;
     run_blocks(call, pairs, plan, {},
-               {.values = values, .p_values = out.p_values.doubles.data, .details = out.details.data});
+               {.values = values,
+                .evidence = out.evidence.doubles.data,
+                .p_values = out.p_values.doubles.data,
+                .details = out.details.data});
   } else if (out.is_in_reach) {
-    run_blocks(call, pairs, plan, [&](const Block& block) { copy_block(call.exec, block, request.is_float, out); });
+    run_blocks(call, pairs, plan,
+               [&](const Block& block) { copy_block(call.exec, block, request.wanted.is_float, out); });
   } else if constexpr (!on_host<Exec>) {
     run_blocks_to_host(call, pairs, plan,
-                       [&](const Block& block) { copy_block(HostExec{}, block, request.is_float, out); });
+                       [&](const Block& block) { copy_block(HostExec{}, block, request.wanted.is_float, out); });
   }
   call.progress.finish();
 }

@@ -11,8 +11,8 @@ namespace ccc::detail {
 template <class Exec>
 std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& grid, const Plan& plan) {
   const auto limit = static_cast<std::int64_t>(plan.workspace_bytes);
-  if (job.categories > 0 || job.has_missing || job.entries || job.groups > 0 || job.adjusted_by || !grid.is_fixed() ||
-      job.objects > FixedTable<FixedScratch>::max_objects)
+  if ((job.selection && !bounds_of(*job.selection).empty()) || job.categories > 0 || job.has_missing || job.entries ||
+      job.groups > 0 || job.adjusted_by || !grid.is_fixed() || job.objects > FixedTable<FixedScratch>::max_objects)
     return limit;
   const auto side = [&](std::int64_t features) {
     return SideTraits{.size = static_cast<std::int32_t>(features),
@@ -111,9 +111,9 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
 
   const bool is_tested = job.permutations != 0 || job.with_evidence;
   Request request = is_tested && !job.selection ? Request::for_p_values({job.permutations}) : Request{};
-  request.is_float = job.is_float && !is_tested;
-  request.with_details = job.with_details;
-  request.with_draws = request.permutations.is_sequential();
+  request.wanted.is_float = job.is_float && !is_tested;
+  request.wanted.with_details = job.with_details;
+  request.wanted.with_draws = request.permutations.is_sequential();
   request.is_for_host = true;
   if (job.selection) request = selection_request(settled(*job.selection, job.groups == 0), size, job.features, indices);
   const Plan plan = make_plan(exec, size, request, policy);

@@ -6,6 +6,13 @@
 
 namespace ccc::detail {
 
+/// One pair gains nothing from the fast paths, so a header-only build compiles only the kernel that takes any pair.
+#ifdef CCC_USE_COMPILED
+using OnePairPolicy = Policy;
+#else
+using OnePairPolicy = PlainGlobalScratch;
+#endif
+
 template <class Values>
 inline constexpr bool holds_integers =
     std::is_integral_v<typename decltype(as_view(std::declval<const Values&>()))::value_type>;

@@ -45,9 +45,10 @@ struct Reals {
   Strided<double> doubles{};
 };
 
-/// `p_values` and `details` may be empty.
+/// All but the values may be empty.
 struct DenseOutputs {
   Reals values{};
+  Reals evidence{};
   Reals p_values{};
   Strided<PairDetails> details{};
   bool is_in_reach = false;  ///< Of the execution space. Otherwise they are on the host.

@@ -2,55 +2,30 @@
 #pragma once
 
 #include <ccc/pipeline/dense.hpp>
-#include <ccc/significance/draws/method.hpp>
-#include <ccc/significance/draws/tester.hpp>
+#include <ccc/pipeline/one_pair.hpp>
+#include <ccc/pipeline/testers.hpp>
 #include <ccc/significance/p_value_tally.hpp>
 
 namespace ccc::detail {
 
-template <class Exec>
-std::unique_ptr<Tester> make_drawn(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan,
-                                   const PermutationOptions& options, bool expects_more) {
-  return std::make_unique<DrawnTester<Exec>>(call.exec, pairs, options, call.drawing, call.method.policy, plan.tests,
-                                             expects_more, call.progress);
-}
-CCC_COMPILED(make_drawn);
-
-template <class Exec>
-std::unique_ptr<Tester> make_dependence_tester(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs,
-                                               const Plan& plan) {
-  const Request& request = plan.request;
-  if (request.permutations.is_drawn())
-    return make_drawn(call, pairs, plan, request.permutations, pairs.size() > plan.block_pairs);
-  return std::make_unique<ClosedForm<Exec>>(call.exec, pairs, plan.closed_form, request.keeps_evidence, call.progress);
-}
-CCC_COMPILED(make_dependence_tester);
-
-template <class Exec>
-std::unique_ptr<Tester> make_tester(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan) {
-  if (!pairs.differences) return make_dependence_tester(call, pairs, plan);
-  return std::make_unique<DifferenceTester<Exec>>(call.exec, pairs, plan.request.keeps_evidence);
-}
-CCC_COMPILED(make_tester);
-
-/// A call whose pairs cannot be differences names the other maker, and does not compile their test.
-template <class Exec, PolicyOrTag Given>
-Call<Exec> testing_call(const Exec& exec, const Given& policy,
-                        decltype(Call<Exec>::make_tester) make = make_tester<Exec>) {
-  Call<Exec> call = counting_call(exec, policy);
-  call.make_tester = make;
-  call.drawing = draw_method_for<Exec, Given>();
-  return call;
-}
-
 template <class Exec, class Values, class PValues, class... Details>
-void write_p_values(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Request& request,
-                    const Values& values, const PValues& p, const Details&... details) {
+void write_tests(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Request& request,
+                 const Values& values, const PValues& p, const Details&... details) {
   assert_outputs<Exec, PValues, Values>();
   DenseOutputs out = dense_outputs<Exec>(pairs, values, details...);
-  out.p_values = output_for(pairs, p, "p-values");
+  (request.wanted.with_evidence ? out.evidence : out.p_values) = output_for(pairs, p, "p-values");
   require(!share_memory(readable(values), readable(p)), "the coefficients and the p-values must not share memory");
   write_dense(call, pairs, out, request);
+}
+
+template <class Exec, class X, class Y>
+TestResult test_one_pair(Call<Exec> call, const X& x, const Y& y, const PermutationOptions& permutations,
+                         const Options& options) {
+  const Request request = Request::for_p_values(permutations);
+  TestResult result;
+  write_dense(call, one_pair(call.exec, x, y, options, call.method.policy),
+              single_outputs<Exec>(&result.coefficient, &result.p_value), request);
+  return result;
 }
 
 template <class Exec>

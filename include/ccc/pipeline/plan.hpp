@@ -1,6 +1,7 @@
 // Shares a call's memory budget out. The same plan sizes the buffers and answers ccc::memory_needed.
 #pragma once
 
+#include <ccc/counting/adjusted/pair_by_pair.hpp>
 #include <ccc/counting/combine.hpp>
 #include <ccc/counting/pair_set.hpp>
 #include <ccc/runtime/compiled.hpp>
@@ -36,28 +37,22 @@ CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
 
 /// What a call wants of each pair, and what it holds beside the blocks.
 struct Request {
-  bool is_float = false;  ///< Without p-values only: they compare doubles.
-  bool with_details = false;
+  Wanted wanted{};
   bool keeps_negatives = false;
-  bool with_p_values = false;
-  bool with_draws = false;
-  bool keeps_evidence = false;  ///< In the place of the p-values.
   /// The methods that need memory. A selection has them test only some pairs, and wants no p-values in its blocks.
   bool with_closed_form = false;
   PermutationOptions permutations{};
   bool is_direct = false;    ///< Kernels write straight into the caller's Views.
   bool is_for_host = false;  ///< Blocks end up on the host.
   Footprint state{};
+  std::size_t pair_bytes = 0;  ///< What it holds in the space for each pair of a block.
 
   static Request for_p_values(const PermutationOptions& options) {
     check_permutations(options);
-    return {.with_p_values = true, .with_closed_form = !options.is_drawn(), .permutations = options};
+    return {.wanted = {.with_p_values = true}, .with_closed_form = !options.is_drawn(), .permutations = options};
   }
 
-  [[nodiscard]] Wanted wanted() const {
-    return {
-        .is_float = is_float, .with_p_values = with_p_values, .with_details = with_details, .with_draws = with_draws};
-  }
+  [[nodiscard]] bool is_tested() const { return wanted.with_evidence || wanted.with_p_values; }
 };
 
 struct Plan {
@@ -79,9 +74,10 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   Plan plan{.request = request};
   Shares<Exec> share{.spare = spare};
   const std::int64_t kept_groups = job.comparing_bytes > 0 ? each.groups : 1;
-  Footprint per_pair{(request.is_direct ? 0 : request.wanted().bytes()) + (job.is_listed ? sizeof(ListedPair) : 0) +
-                         (each.groups > 0 ? group_bytes(kept_groups) : 0),
-                     request.is_for_host && !on_host<Exec> ? 2 * request.wanted().bytes() : 0};
+  Footprint per_pair{(request.is_direct ? 0 : request.wanted.bytes()) + (job.is_listed ? sizeof(ListedPair) : 0) +
+                         (each.groups > 0 ? group_bytes(kept_groups) : 0) +
+                         (job.comparing_bytes > 0 ? sizeof(std::int32_t) : 0) + request.pair_bytes,
+                     request.is_for_host && !on_host<Exec> ? 2 * request.wanted.bytes() : 0};
   std::int64_t block = per_pair.space == 0 ? 8 * tuned.block_pairs : tuned.block_pairs;
   if (!on_host<Exec> && per_pair.space != 0 && per_pair.host == 0) block *= device_block_growth;
   block /= divide_up(kept_groups, groups_in_a_full_block);
@@ -96,8 +92,9 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   plan.block_pairs = share(4, per_pair, std::min(block, job.pairs));
   share(1, Footprint{sizeof(std::int32_t), sizeof(std::int32_t)} * job.features, 1);  // a block's lists of features
   plan.blocks = std::exchange(share.taken, {});
-  const std::int64_t least_workspace =
-      4 * least_slice(each.objects, each.cells, each.grid_cells, each.has_gaps, each.has_sparse).words();
+  const std::int64_t least_workspace = std::max(
+      4 * least_slice(each.objects, each.cells, each.grid_cells, each.has_gaps, each.has_sparse).words(),
+      each.columns == 0 ? 0 : 8 * table_pair_doubles(max_adjusted_cuts, max_adjusted_partitions, max_adjusted_cuts));
   const auto workspace = static_cast<std::int64_t>(tuned.workspace_bytes) * (on_host<Exec> ? exec.concurrency() : 1);
   plan.workspace_bytes = share(4, {1, 0}, least_workspace + workspace, least_workspace);
   return plan;

@@ -29,13 +29,12 @@ inline Request selection_request(const Selection& selection, const JobSize& size
   // With gaps, the closed form needs each pair's objects, and by tables details cost nothing. Otherwise a few pairs get
   // theirs later.
   const bool holds_many = most_held(selection, x_features, size.pairs) > size.pairs / pairs_per_described;
-  return {.with_details = holds_many || size.each.has_gaps || size.each.columns > 0,
-          .with_p_values = compares_groups,
-          .keeps_evidence = true,
+  return {.wanted = {.with_details = holds_many || size.each.has_gaps || size.each.columns > 0},
           .with_closed_form = size.each.groups == 0 || compares_groups,
           .permutations = selection.p_values.value_or(PermutationOptions{}),  // in the pass, or after it
           .state = selection_need(selection, x_features, size.pairs).state +
-                   bounds_bytes(selection, size.features, indices, size.each.objects, size.each.columns)};
+                   bounds_bytes(selection, size.features, indices, size.each.objects, size.each.columns),
+          .pair_bytes = sizeof(float)};
 }
 
 inline std::int64_t sample_size(std::int64_t pairs) {
@@ -75,10 +74,9 @@ CCC_RARE double sample_cutoff(Call<Exec>& call, const typename Call<Exec>::Pairs
   return safe_p_value(p_values, *selection.fdr);
 }
 
-/// The pairs of one range that may be selected. An FDR level is judged within `whole`, or by the counts of all tests.
+/// The pairs of one range that may be selected. An FDR level is judged within `whole`.
 template <class Exec>
-SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Selection& given, IndexRange whole,
-                    const PValueCounts* all_tests) {
+SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Selection& given, IndexRange whole) {
   const Region region("ccc::select");
   const Selection selection = settled(given, pairs.has_evidence());
   pairs.skips_trivial = true;
@@ -88,18 +86,14 @@ SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Se
 
   SelectedPart found{.scope = {.first = pairs.first, .last = pairs.last, .selection = given}};
   double largest = selection.fdr.value_or(1);
-  if (tests_in_pass(selection) && all_tests != nullptr) {
-    found.scope.counted_tests = all_tests->tests();
-    largest *= static_cast<double>(all_tests->passing(largest) + 1) / static_cast<double>(all_tests->tests() + 1);
-  } else if (tests_in_pass(selection) && sample_size(whole.size()) > 0) {
+  if (tests_in_pass(selection) && sample_size(whole.size()) > 0) {
     const Progress::Step step(call.progress, 0.0, 0.02);
     std::tie(found.scope.whole_first, found.scope.whole_last) = std::pair(whole.first, whole.last);
     largest = sample_cutoff(call, pairs, whole, selection);
   }
 
   const Progress::Step step(call.progress, 0.02, 1.0);
-  std::optional<ClosedForm<Exec>> closed_form;
-  if (!pairs.is_grouped()) closed_form.emplace(call.exec, pairs, plan.closed_form, true, call.progress);
+  const auto undrawn = pairs.has_evidence() ? make_undrawn(call, pairs, plan) : nullptr;
   std::unique_ptr<Tester> drawn;
   if (PermutationOptions options = request.permutations; options.is_drawn() && tests_in_pass(selection)) {
     if (options.is_sequential()) {
@@ -110,10 +104,9 @@ SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Se
     }
     drawn = make_drawn(call, pairs, plan, options, true);
   }
-  Selector<Exec> selector(
-      call.exec, pairs, selection,
-      {.closed_form = closed_form ? &*closed_form : nullptr, .drawn = drawn.get(), .largest_p_value = largest},
-      plan.room, plan.block_pairs, call.progress);
+  Selector<Exec> selector(call.exec, pairs, selection,
+                          {.evidence = undrawn.get(), .drawn = drawn.get(), .largest_p_value = largest}, plan.room,
+                          plan.block_pairs, call.method.policy.counting, call.progress);
   run_blocks(call, pairs, plan, [&](const Block& block) { selector.add(block); });
   found.pairs = selector.finish();
   found.tests = selector.tests();

@@ -58,9 +58,7 @@ class Regrouper {
 };
 
 struct BinAsItIs {
-  KOKKOS_FUNCTION std::int64_t operator()(double bin) const {
-    return is_nan(bin) ? unwanted : static_cast<std::int64_t>(bin);
-  }
+  KOKKOS_FUNCTION std::int64_t operator()(std::int32_t bin) const { return bin; }
 };
 
 template <class Exec>
@@ -85,8 +83,7 @@ ShuffledScores pool_shuffles(Call<Exec>& call, typename Call<Exec>::Pairs pairs,
 
   const std::size_t codes = pairs.x->order.size_bytes() + (pairs.x == pairs.y ? 0 : pairs.y->order.size_bytes());
   spare_after<Exec>(call.method.policy, {pairs.feature_bytes() + 2 * codes, 0}, {pairs.feature_bytes(), 0});
-  Request request = Request::for_p_values({});
-  request.keeps_evidence = true;
+  Request request{.with_closed_form = true};
   request.state = {beside + codes + tally_bytes(score_bins, pairs.size()), sizeof(std::int64_t) * score_bins};
   const Policy left = policy_beside<Exec>(budgets_of(call.method.policy), request.state);
   const Regrouper<Exec> of_x(call.exec, *pairs.x, labels);
@@ -102,8 +99,10 @@ ShuffledScores pool_shuffles(Call<Exec>& call, typename Call<Exec>::Pairs pairs,
       shuffled.y = of_y ? (*of_y)(own, policy_beside<Exec>(left, {shuffled.x->bytes(), 0})) : shuffled.x;
     }
     if (shuffled.by_group().size() < 2) continue;  // small units have met in one group
-    run_blocks(call, shuffled, call.plan(shuffled, request), [&](const Block& block) {
-      tally.add(one_row<const double>(block.results.p_values, block.size), 0, block.size, BinAsItIs{});
+    const Plan plan = call.plan(shuffled, request);
+    DifferenceTester<Exec> tester(call.exec, shuffled);
+    run_blocks(call, shuffled, plan, [&](const Block& block) {
+      tally.add(one_row(tester.score(block), block.size), 0, block.size, BinAsItIs{});
     });
   }
   tally.finish([&](std::int64_t bin, std::int64_t count) { null.pooled.counts[bin] = count; });

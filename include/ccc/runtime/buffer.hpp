@@ -142,6 +142,33 @@ std::vector<T> download(const Exec& exec, const Buffer<T, Memory>& buffer) {
   return download(exec, buffer, 0, buffer.size());
 }
 
+/// Owns the arrays that a view for kernels points to.
+template <class Memory>
+class Holdings {
+ public:
+  template <class T>
+  T* add(const char* label, std::int64_t size) {
+    return reinterpret_cast<T*>(held_.emplace_back(label, size * sizeof(T)).data());
+  }
+
+  template <class Exec, class T>
+  T* add(const Exec& exec, const char* label, const std::vector<T>& values) {
+    T* own = add<T>(label, std::ssize(values));
+    copy_bytes(exec, held_.back().part(0, held_.back().size()), host_bytes(values.data(), std::ssize(values)));
+    exec.fence();
+    return own;
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t total = 0;
+    for (const Allocation<Memory>& own : held_) total += own.size();
+    return total;
+  }
+
+ private:
+  std::vector<Allocation<Memory>> held_;
+};
+
 /// Scratch that grows on demand. Its contents do not last from one use to the next.
 template <class Exec>
 class Workspace {

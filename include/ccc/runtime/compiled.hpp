@@ -1,5 +1,6 @@
 // The functions that the target ccc::compiled holds. A header names each once, in CCC_COMPILED, and CMake makes a
-// source file for it. They are templates of the execution space alone.
+// source file for each folder. They are templates of the execution space alone, and are compiled for the default one.
+// A program that uses another space compiles its calls itself.
 #pragma once
 
 #include <ccc/runtime/kokkos.hpp>
@@ -7,20 +8,19 @@
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a template's name and argument take none
 #define CCC_INSTANCE(prefix, name, Exec) prefix template decltype(name<Exec>) name<Exec>
 
-#if defined(KOKKOS_ENABLE_SERIAL) && (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS))
-#define CCC_HOST_INSTANCES(prefix, name)      \
-  CCC_INSTANCE(prefix, name, Kokkos::Serial); \
-  CCC_INSTANCE(prefix, name, Kokkos::DefaultHostExecutionSpace)
-#else
-#define CCC_HOST_INSTANCES(prefix, name) CCC_INSTANCE(prefix, name, Kokkos::DefaultHostExecutionSpace)
+// The tests ask for the host's other space too.
+#if defined(CCC_FOR_TWO_SPACES) && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
+#define CCC_SECOND_SPACE Kokkos::DefaultHostExecutionSpace
+#elif defined(CCC_FOR_TWO_SPACES) && defined(KOKKOS_ENABLE_SERIAL) && defined(KOKKOS_ENABLE_OPENMP)
+#define CCC_SECOND_SPACE Kokkos::Serial
 #endif
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-#define CCC_INSTANCES(prefix, name) \
-  CCC_HOST_INSTANCES(prefix, name); \
+#ifdef CCC_SECOND_SPACE
+#define CCC_INSTANCES(prefix, name)             \
+  CCC_INSTANCE(prefix, name, CCC_SECOND_SPACE); \
   CCC_INSTANCE(prefix, name, Kokkos::DefaultExecutionSpace)
 #else
-#define CCC_INSTANCES CCC_HOST_INSTANCES
+#define CCC_INSTANCES(prefix, name) CCC_INSTANCE(prefix, name, Kokkos::DefaultExecutionSpace)
 #endif
 
 namespace ccc::detail {

@@ -62,6 +62,19 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t count_bits(std::uint32_t word) {
 #endif
 }
 
+/// Adds the four products of two words' signed bytes.
+KOKKOS_FORCEINLINE_FUNCTION std::int32_t add_byte_products(std::uint32_t a, std::uint32_t b, std::int32_t sum) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+  return __dp4a(static_cast<int>(a), static_cast<int>(b), sum);
+#elif defined(__HIP_DEVICE_COMPILE__) && (defined(__gfx908__) || defined(__gfx90a__) || defined(__gfx942__))
+  return __builtin_amdgcn_sdot4(static_cast<int>(a), static_cast<int>(b), sum, false);
+#else
+  for (int shift = 0; shift < 32; shift += 8)
+    sum += static_cast<std::int8_t>(a >> shift) * static_cast<std::int8_t>(b >> shift);
+  return sum;
+#endif
+}
+
 /// Lets the compiler unroll vector loops without dividing by the vector length at run time.
 template <unsigned Lanes>
 KOKKOS_FORCEINLINE_FUNCTION void assume_vector_length() {

@@ -18,6 +18,11 @@ struct HostItems {
   void operator()(std::int64_t item) const { run(kernel, item); }
 };
 
+template <class Kernel>
+void run_kernel(const void* kernel, std::int64_t item) {
+  (*static_cast<const Kernel*>(kernel))(item);
+}
+
 template <class Exec>
 CCC_OUT_OF_LINE void launch_on_host(const char* label, const Exec& exec, std::int64_t count, const HostItems& items) {
   Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(exec, 0, count), items);
@@ -29,8 +34,7 @@ template <class Exec, class Kernel>
 void launch(const char* label, const Exec& exec, std::int64_t count, const Kernel& kernel) {
   if (count <= 0) return;
   if constexpr (on_host<Exec>) {
-    const auto run = [](const void* erased, std::int64_t item) { (*static_cast<const Kernel*>(erased))(item); };
-    launch_on_host(label, exec, count, {.kernel = &kernel, .run = run});
+    launch_on_host(label, exec, count, {.kernel = &kernel, .run = run_kernel<Kernel>});
   } else {
     using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
     constexpr std::int64_t most_items = 1 << 30;  // before 4.6, Kokkos's grid stride wraps around at 2^32
@@ -82,6 +86,32 @@ void launch_runs(const char* label, const Exec& exec, std::int64_t first, std::i
                  std::int64_t run_length = tuning<Exec>.run_length) {
   launch(label, exec, divide_up(last - first, run_length),
          Runs<Kernel>{.kernel = kernel, .first = first, .last = last, .run_length = run_length});
+}
+
+/// A slice of doubles for each of some threads.
+struct ThreadScratch {
+  std::int64_t threads;
+  std::int64_t doubles;
+  double* data;
+};
+
+template <class Kernel>
+struct ItemsWithScratch {
+  Kernel kernel;
+  ThreadScratch scratch;
+  IndexRange items;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    for (std::int64_t item = items.first + thread; item < items.last; item += scratch.threads)
+      kernel(item, scratch.data + thread * scratch.doubles);
+  }
+};
+
+/// Calls kernel(item, its thread's scratch) for each item.
+template <class Exec, class Kernel>
+void launch_with_scratch(const char* label, const Exec& exec, const ThreadScratch& scratch, IndexRange items,
+                         const Kernel& kernel) {
+  launch(label, exec, std::min(scratch.threads, items.size()), ItemsWithScratch<Kernel>{kernel, scratch, items});
 }
 
 template <class T>

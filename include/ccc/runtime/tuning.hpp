@@ -18,7 +18,8 @@ struct Tuning {
   std::size_t shuffle_bytes;        ///< Shuffles held at once.
   std::size_t workspace_bytes;      ///< Counting scratch, for each host thread or for a whole device.
   std::size_t mask_bytes;           ///< The part of it that the mask path uses.
-  std::int64_t adjusted_panel;      ///< Cuts along each side of a panel of the method of tables.
+  std::int64_t panel_rows;          ///< Vectors along each side of a panel of products,
+  std::int64_t panel_columns;       ///< which stays in the cache.
   std::int64_t memo_slots;          ///< Of evidence, for each host thread or for a whole device.
 };
 
@@ -32,7 +33,8 @@ inline constexpr Tuning host_tuning{
     .shuffle_bytes = 16 * mebibyte,
     .workspace_bytes = 64 * mebibyte,
     .mask_bytes = 32 * mebibyte,
-    .adjusted_panel = 512,
+    .panel_rows = 1024,
+    .panel_columns = 512,
     .memo_slots = 1 << 14,
 };
 
@@ -46,7 +48,8 @@ inline constexpr Tuning device_tuning{
     .shuffle_bytes = 256 * mebibyte,
     .workspace_bytes = 512 * mebibyte,
     .mask_bytes = 512 * mebibyte,
-    .adjusted_panel = 4096,
+    .panel_rows = 4096,
+    .panel_columns = 4096,
     .memo_slots = 1 << 22,
 };
 
@@ -54,6 +57,10 @@ inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer o
 inline constexpr std::int64_t block_row_multiple = 32;    // a tile of the tensor path
 inline constexpr std::int64_t device_block_growth = 4;    // where no block goes to the host, which must pin its memory
 inline constexpr std::int64_t selection_candidates = 1 << 20;
+inline constexpr std::size_t parts_of_spare = 16;  // of a selection's budget: one is for bounds, and four for survivors
+inline constexpr std::size_t parts_for_selected = 11;
+inline constexpr std::int64_t least_counted_run = 128;  // of pairs, for each atomic addition
+inline constexpr double hoped_share = 0.2;  // a first block is filtered for five times the top that chance would give
 inline constexpr std::int64_t pairs_per_described = 64;  // a listed pair costs about as much as so many in rows
 inline constexpr std::int64_t detailed_blocks = 8;  // a block's own triangle is computed both ways round for details
 inline constexpr std::int64_t least_detailed_rows = 256;
@@ -76,7 +83,10 @@ inline constexpr std::int64_t simd_band_bytes = 32 * mebibyte;    // tables of t
 inline constexpr std::uint32_t simd_cached_code_bytes = 2 * mebibyte;
 inline constexpr int simd_tile_cuts = 32;  // lanes with fewer cuts share a tile with others
 inline constexpr int simd_tile_partitions = 288;
-inline constexpr int simd_fixed_clusters = 40;         // from so many of 54, constant cuts beat skipping the rest
+inline constexpr int simd_fixed_clusters = 40;             // from so many of 54, constant cuts beat skipping the rest
+inline constexpr std::int32_t product_cached_words = 512;  // of a square's vectors: 256 kB
+inline constexpr std::int32_t packed_span = 512;           // objects of a score that one item packs
+inline constexpr std::int64_t pairs_per_dot = 16;  // one by one, a correlation costs as much as so many in a product
 inline constexpr std::int64_t local_gap_words = 1400;  // four workers' scratch stays under 48 KB
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache
 inline constexpr std::int64_t tensor_column_tiles = 4096;
@@ -84,10 +94,7 @@ inline constexpr int tensor_groups = 3;                 // in a block: as many a
 inline constexpr int long_tensor_groups = 2;            // which also hold the masks that they load ahead
 inline constexpr std::int32_t tensor_block_rows = 256;  // more would leave the device idle at the end of a launch
 inline constexpr double tensor_group_gain = 0.55;
-inline constexpr std::int32_t trial_rows = 256;  // of the tile on which an unknown card's paths are timed
-inline constexpr std::int32_t trial_columns = 2048;
-inline constexpr std::int64_t least_tried_pairs = 1 << 22;  // in the batch
-inline constexpr double tensor_tiles_to_fill = 4000;        // of a square panel, half are wanted
+inline constexpr double tensor_tiles_to_fill = 4000;  // of a square panel, half are wanted
 inline constexpr double nanoseconds_between_polls = 2e8;
 inline constexpr double device_speed_in_host_threads = 300;  // on the low side, so that polls come early
 
@@ -129,6 +136,7 @@ inline constexpr PairCosts null_costs{.pair = 4, .object = 0.7, .entry = 0.05, .
 inline constexpr double correlating_nanoseconds = 10;                                          // for each object
 inline constexpr double adjusting_nanoseconds = 80;      // for each object, or row of a design
 inline constexpr double adjusted_pair_nanoseconds = 20;  // for each step of the masks, and each column of the design
+inline constexpr int agreement_lanes = 8;
 inline constexpr std::int64_t walked_features_per_item = 32;
 inline constexpr std::int64_t groups_in_a_full_block = 4;   // where each group's coefficients are kept
 inline constexpr double evidence_nanoseconds = 2000;        // of a pair with many ties

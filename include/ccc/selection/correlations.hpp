@@ -102,24 +102,18 @@ Correlator correlator_of(const PairSet<Memory>& pairs, Correlation kind) {
           .design = pairs.x->adjustment().design};
 }
 
-/// Calls use(i, its correlation) for the pairs `places`, or else for all. An item is a thread with scratch of its own.
+/// Calls use(i, its correlation) for the pairs `places`, or else for all.
 template <class Use>
 struct CorrelatePairs {
   Correlator correlate;
   PairCursor cursor;
   const std::uint32_t* places;
-  IndexRange range;
-  std::int64_t threads;
-  double* scratch;
   Use use;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    for (std::int64_t item = range.first + thread; item < range.last; item += threads) {
-      const std::int64_t i = places == nullptr ? item : places[item];
-      const PairIndex pair = cursor.pair(i);
-      use(i, correlate(static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y),
-                       scratch + thread * correlate.scratch_doubles()));
-    }
+  KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
+    const std::int64_t i = places == nullptr ? item : places[item];
+    const PairIndex pair = cursor.pair(i);
+    use(i, correlate(static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y), scratch));
   }
 };
 
@@ -145,14 +139,9 @@ void correlate_pairs(const Exec& exec, const Correlator& correlate, const PairCu
                                                             threads * correlate.scratch_doubles());
   const FenceOnExit<Exec> fence(exec);
   progress.paced(exec, count, correlating_nanoseconds * objects, [&](std::int64_t first, std::int64_t last) {
-    launch("ccc::correlations::exact", exec, threads,
-           CorrelatePairs<Use>{.correlate = correlate,
-                               .cursor = cursor,
-                               .places = places,
-                               .range = {first, last},
-                               .threads = threads,
-                               .scratch = scratch.data(),
-                               .use = use});
+    launch_with_scratch("ccc::correlations::exact", exec, {threads, correlate.scratch_doubles(), scratch.data()},
+                        {first, last},
+                        CorrelatePairs<Use>{.correlate = correlate, .cursor = cursor, .places = places, .use = use});
   });
 }
 

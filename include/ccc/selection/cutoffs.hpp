@@ -21,8 +21,11 @@ struct Standing {
 struct IsStronger {
   bool by_evidence;
 
+  [[nodiscard]] KOKKOS_FUNCTION Standing standing(double evidence, double coefficient, std::int64_t index) const {
+    return {.evidence = by_evidence ? evidence : 0, .coefficient = coefficient, .index = index};
+  }
   [[nodiscard]] KOKKOS_FUNCTION Standing standing(const SelectedPair& pair) const {
-    return {.evidence = by_evidence ? pair.evidence : 0, .coefficient = pair.coefficient, .index = pair.index};
+    return standing(pair.evidence, pair.coefficient, pair.index);
   }
   bool operator()(const SelectedPair& a, const SelectedPair& b) const { return standing(a).beats(standing(b)); }
 };

@@ -40,8 +40,6 @@ SelectedPart join_parts(const PairSet<Memory>& pairs, const std::vector<Selected
   for (const SelectedPart* part : ordered) {
     const PartScope& scope = part->scope;
     require(scope.selection == selection, "the part from pair ", scope.first, " was made for another selection");
-    require(scope.counted_tests < 0 || scope.counted_tests >= whole.tests, "the part from pair ", scope.first,
-            " was not given the p-value counts of all parts");
     require(
         scope.whole_first == scope.whole_last || (scope.whole_first == pairs.first && scope.whole_last == pairs.last),
         "the part from pair ", scope.first, " is one of the pairs [", scope.whole_first, ", ", scope.whole_last,

@@ -3,16 +3,14 @@
 
 #include <ccc/selection/need.hpp>
 #include <ccc/selection/shortlist.hpp>
-#include <ccc/significance/closed_form/tester.hpp>
 
 namespace ccc::detail {
 
-/// What a selector works with. Grouped features have no closed form, and most selections draw nothing in their pass.
-template <class Exec>
+/// What a selector works with. A mean of groups has no evidence, and most selections draw nothing in their pass.
 struct Judges {
-  ClosedForm<Exec>* closed_form;
+  Tester* evidence;
   Tester* drawn;
-  double largest_p_value;  ///< Of the drawn ones if there are any, or else of the closed form.
+  double largest_p_value;  ///< Of the drawn ones if there are any, or else of the evidence.
 };
 
 template <class Exec>
@@ -20,22 +18,23 @@ class Selector {
   using Memory = typename Exec::memory_space;
 
  public:
-  CCC_RARE Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection,
-                    const Judges<Exec>& judges, const Room& room, std::int64_t block_pairs, Progress& progress)
+  CCC_RARE Selector(const Exec& exec, const PairSet<Memory>& pairs, const Selection& selection, const Judges& judges,
+                    const Room& room, std::int64_t block_pairs, Counting counting, Progress& progress)
       : exec_(exec),
         pairs_(pairs),
         selection_(selection),
         judges_(judges),
         progress_(progress),
         shortlist_(pairs, selection),
-        bounds_(exec, pairs, selection, {room.spare.space / 16, room.spare.host / 16}),
+        bounds_(exec, pairs, selection, {room.spare.space / parts_of_spare, room.spare.host / parts_of_spare}, counting,
+                progress),
         capacity_(survivor_capacity<Exec>(room.spare, block_pairs)),
         survivors_("ccc::select::survivors", capacity_ * Survivors::bytes()),
         gathered_("ccc::select::pairs", capacity_),
         found_(exec),
         neighbor_cutoffs_("ccc::select::cutoffs", selection.neighbors ? pairs.x->size() : 0),
         allowed_bytes_(selection_need(selection, pairs.x->size(), pairs.size()).reserved_pairs * selected_pair_bytes +
-                       room.spare.host / 16 * 11),
+                       room.spare.host / parts_of_spare * parts_for_selected),
         budget_(room.budget.host),
         slice_(capacity_) {
     if (!selection.fdr || selection.top || selection.neighbors) return;
@@ -47,12 +46,14 @@ class Selector {
   void add(const Block& block) {
     launch_runs("ccc::select::count", exec_, 0, block.size,
                 CountUndefined{.block = block, .skips_self = selection_.skips_self, .count = found_.cleared()},
-                std::max<std::int64_t>(tuning<Exec>.run_length, 128));
+                std::max(tuning<Exec>.run_length, least_counted_run));
     tests_ += block.size - found_.read();
+    screen(block);
     // Even by chance, the top pairs have about this much evidence. If too few do, the block is taken again.
     const bool is_first_of_top = seen_ == 0 && shortlist_.order.by_evidence && selection_.top && !selection_.neighbors;
-    hoped_evidence_ =
-        is_first_of_top ? std::log10(0.2 * static_cast<double>(tests_) / static_cast<double>(*selection_.top)) : 0;
+    hoped_evidence_ = is_first_of_top
+                          ? std::log10(hoped_share * static_cast<double>(tests_) / static_cast<double>(*selection_.top))
+                          : 0;
     comb(block);
     if (std::exchange(hoped_evidence_, 0) > least_evidence() && shortlist_.held() < selection_.top) {
       shortlist_.finish();
@@ -65,6 +66,15 @@ class Selector {
   std::vector<SelectedPair> finish() { return shortlist_.finish(); }
 
  private:
+  void screen(const Block& block) {
+    const Progress::Step step(progress_, 0.0, 0.0);
+    const bool minds_evidence = judges_.evidence && (shortlist_.order.by_evidence || selection_.fdr);
+    if (minds_evidence || !bounds_.empty()) ceilings_.reserve("ccc::select::ceilings", block.size);
+    if (judges_.evidence) judges_.evidence->screen(block, minds_evidence ? ceilings_.data() : nullptr);
+    if (!minds_evidence && !bounds_.empty()) fill(exec_, ceilings_.data(), block.size, 0.0F);
+    unscreened_ = block.size / pairs_per_dot;
+  }
+
   /// Takes a block in combs, each as fine as all before it together, so that the cutoffs tighten early.
   void comb(const Block& block) {
     std::int64_t stride = first_stride(block.size);
@@ -92,7 +102,8 @@ class Selector {
                   FilterPairs{.block = block,
                               .comb = teeth,
                               .cutoffs = now,
-                              .profiles = judges_.closed_form ? judges_.closed_form->profiles() : PairProfiles{},
+                              .ceilings = ceilings_.data(),
+
                               .survivors = survivors,
                               .capacity = capacity_,
                               .found = found_.cleared()});
@@ -103,29 +114,32 @@ class Selector {
       }
       if (2 * found <= capacity_) slice_ = std::max(slice_, 2 * (last - first));
       const Progress::Step part(progress_, first, last - first, size);
-      if (found > 0) judge(survivors, found, now);
+      // Bounds are checked pair by pair, until so many pairs survive that a product for the whole block pays.
+      if (unscreened_ >= 0 && (unscreened_ -= found) < 0 && bounds_.screen(block, ceilings_.data())) continue;
+      if (found > 0) judge(survivors, found, now, block.cursor.offset);
       progress_.poll(1, 1);
       first = last;
     }
   }
 
-  void judge(const Survivors& survivors, std::int64_t count, const Cutoffs& cutoffs) {
+  void judge(const Survivors& survivors, std::int64_t count, const Cutoffs& cutoffs, std::int64_t offset) {
     const Block block = survivors.block(count);
     {
       const Progress::Step step(progress_, 0.0, 0.1);
-      bounds_.apply(block, progress_);
+      bounds_.settle(block, survivors.wanted);
     }
     const Progress::Step step(progress_, 0.1, 1.0);
     if (judges_.drawn) {
-      judges_.drawn->test(block);
+      judges_.drawn->find(block, survivors.wanted);
       launch_runs("ccc::select::mark_unlikely", exec_, 0, count,
-                  MarkUnlikely{.results = block.results, .largest = judges_.largest_p_value});
+                  MarkUnlikely{.survivors = survivors, .largest = judges_.largest_p_value});
     }
-    if (judges_.closed_form) judges_.closed_form->find(block, survivors.evidence, survivors.wanted);
+    if (judges_.evidence) judges_.evidence->find(block, survivors.wanted);
     launch_runs("ccc::select::gather", exec_, 0, count,
                 GatherPairs{.survivors = survivors,
                             .cutoffs = cutoffs,
-                            .has_evidence = pairs_.has_evidence(),
+                            .offset = offset,
+                            .has_evidence = judges_.evidence != nullptr,
                             .has_draws = judges_.drawn != nullptr,
                             .pairs = gathered_.data(),
                             .found = found_.cleared()});
@@ -182,11 +196,12 @@ class Selector {
   Exec exec_;
   const PairSet<Memory>& pairs_;
   Selection selection_;
-  Judges<Exec> judges_;
+  Judges judges_;
   Progress& progress_;
   Shortlist shortlist_;
   Bounds<Exec> bounds_;
   std::int64_t capacity_;
+  Buffer<float, Memory> ceilings_;
   Buffer<char, Memory> survivors_;
   Buffer<SelectedPair, Memory> gathered_;
   Buffer<SelectedPair, Kokkos::HostSpace> arrived_;
@@ -195,6 +210,7 @@ class Selector {
   std::size_t allowed_bytes_;  ///< The selected pairs' share of the host's budget.
   std::size_t budget_;
   std::int64_t slice_;
+  std::int64_t unscreened_ = 0;
   std::int64_t seen_ = 0;
   std::int64_t tests_ = 0;
   double hoped_evidence_ = 0;

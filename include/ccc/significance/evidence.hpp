@@ -29,6 +29,12 @@ KOKKOS_INLINE_FUNCTION double evidence_of_log(double log_p) { return evidence_at
 /// Under what evidence may round to at least this much.
 KOKKOS_INLINE_FUNCTION double below_rounding(double evidence) { return evidence - (1 + evidence) * 0x1p-15; }
 
+/// A float that no rounded evidence exceeds, if the chance is at least this.
+KOKKOS_INLINE_FUNCTION float ceiling_of_log(double log_p) {
+  constexpr double most = 1e30;
+  return static_cast<float>(smaller(most, 0x1p-14 - log_p * ((1 + 0x1p-14) / log_of_ten)));
+}
+
 /// From here on p is given as 0, before it would lose digits as a subnormal number.
 inline constexpr double evidence_of_zero = 307;
 

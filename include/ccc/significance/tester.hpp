@@ -32,7 +32,13 @@ struct JobSize {
   std::size_t comparing_bytes = 0;  ///< What a test of differences between groups holds, if there is one.
 };
 
+/// As the evidence that is wanted of a pair, it says that the pair is ruled out.
+inline constexpr double out_of_reach = std::numeric_limits<double>::infinity();
+
 /// A method is made for one set of pairs, from a plan that it has drawn up for a JobSize out of some Shares.
+///
+/// It takes a block in two steps, so that a selection pays for the dear one only where it can matter. Nothing is
+/// assumed about how its evidence follows the coefficient.
 class Tester {
  public:
   Tester() = default;
@@ -40,8 +46,13 @@ class Tester {
   Tester& operator=(const Tester&) = delete;
   virtual ~Tester() = default;
 
-  /// From the coefficients of any of those pairs to their p-values.
-  virtual void test(const Block& block) = 0;
+  /// Looks at every pair of a block, cheaply. If there are `ceilings`, each gets the most evidence that its pair may
+  /// reach.
+  virtual void screen(const Block& block, float* ceilings) = 0;
+
+  /// Tests that block, or a short list from it. It fills in the evidence, or for draws the p-values. Evidence under
+  /// what is `wanted` of a pair may come as any value that is under it too.
+  virtual void find(const Block& block, const double* wanted) = 0;
 };
 
 }  // namespace ccc::detail

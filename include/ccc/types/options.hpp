@@ -82,7 +82,7 @@ struct Options {
   std::int64_t min_objects = 3;
   /// A numeric feature with fewer values that are neither zero nor missing counts as constant.
   std::int64_t min_nonzero = 0;
-  /// Keeps the values as doubles, for Pearson's r and for `object_totals`.
+  /// Keeps the values as doubles, for Pearson's r.
   bool keeps_values = false;
   /// As `min_nonzero`, but a share of the objects. Both hold within each group too.
   double min_nonzero_share = 0;

@@ -34,8 +34,11 @@ namespace detail {
 
 using WidestScratch = LocalScratch<16>;
 
+/// For calls whose features cannot be adjusted.
+struct PlainGlobalScratch : GlobalScratch {};
+
 template <class T>
-inline constexpr bool is_scratch_tag = std::is_same_v<T, GlobalScratch>;
+inline constexpr bool is_scratch_tag = std::is_base_of_v<GlobalScratch, T>;
 template <int MaxK>
 inline constexpr bool is_scratch_tag<LocalScratch<MaxK>> = true;
 

@@ -63,10 +63,9 @@ struct PartScope {
   std::int64_t first = 0;  ///< The part searched the pairs [first, last) of the whole set.
   std::int64_t last = 0;
   Selection selection{};
-  /// It left out the pairs that cannot pass an FDR level among these pairs, if any,
+  /// It left out the pairs that cannot pass an FDR level among these pairs, if any.
   std::int64_t whole_first = 0;
   std::int64_t whole_last = 0;
-  std::int64_t counted_tests = -1;  ///< or among so many counted tests.
 };
 
 struct SelectedPart {

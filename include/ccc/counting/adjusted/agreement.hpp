@@ -6,59 +6,126 @@
 
 namespace ccc::detail {
 
-/// `left` has, for each cut of x and each of y, the objects above both less their prediction.
-struct Residuals {
-  const float* left;
-  std::int64_t stride;
+/// Of a partition of y: its best value with any of x's, and which of those that is.
+struct Agreement {
+  float value = static_cast<float>(not_a_number);
+  std::int32_t partition = 0;
+};
 
-  /// Of the table of two partitions, the pairs of objects that share an entry, beyond those of chance.
-  [[nodiscard]] KOKKOS_FUNCTION double excess(const AdjustedPartition& a, const AdjustedPartition& b, double n) const {
-    if (a.clusters * b.clusters == 4) {
-      const double own = at(a.bounds[1], b.bounds[1]);
-      return own * (4 * own + 2 * n * (a.shares[0] - a.shares[1]) * (b.shares[0] - b.shares[1]));
+/// Rows of scratch for a feature x.
+KOKKOS_INLINE_FUNCTION constexpr std::int32_t agreement_rows(std::int32_t cuts, std::int32_t partitions) {
+  return 2 * cuts + 2 + partitions;
+}
+
+/// All partitions of one feature x against some of y, each in a lane of its own.
+template <int Lanes>
+struct Agreements {
+  using Row = double[Lanes];
+
+  const AdjustedTable& x;
+  const AdjustedFeature of_x;
+  const AdjustedTable& y;
+  const std::int32_t* partitions;  ///< Of y, by lane.
+  double objects;
+  Row* scratch;
+
+  /// residuals(cut of x, cuts of y by lane, out) gives what is left of the counts above both, and norms(s, t) is the
+  /// product of two partitions' norm_fit.
+  template <class Residuals, class Norms>
+  KOKKOS_FORCEINLINE_FUNCTION void find(const Residuals& residuals, const Norms& norms,
+                                        Agreement (&best)[Lanes]) const {
+    std::int32_t clusters = 0;
+    Row means;
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const AdjustedPartition& b = y.partitions[partitions[lane]];
+      clusters = larger(clusters, b.clusters);
+      means[lane] = b.trace == 0 ? not_a_number : b.mean;
     }
-    double sum = 0;
-    for (std::int32_t i = 0; i < a.clusters; ++i) {
-      // At a feature's ends nothing is left.
-      const auto in_cluster = [&](std::int32_t bound) {
-        return (i == 0 ? 0 : at(a.bounds[i], bound)) - (i + 1 == a.clusters ? 0 : at(a.bounds[i + 1], bound));
-      };
-      double before = 0;
-      for (std::int32_t j = 0; j < b.clusters; ++j) {
-        const double after = j + 1 == b.clusters ? 0 : in_cluster(b.bounds[j + 1]);
-        sum += (before - after) * (before - after + 2 * n * a.shares[i] * b.shares[j]);
-        before = after;
+    for (std::int32_t i = 0; i < agreement_rows(of_x.cuts, of_x.partitions); ++i) {
+      for (int lane = 0; lane < Lanes; ++lane) scratch[i][lane] = 0;
+    }
+    for (std::int32_t cluster = 0; cluster < clusters; ++cluster)
+      add_cluster(cluster, cluster + 1 == clusters, residuals);
+
+    const double n = objects;
+    const double per_freedom = n / (n - x.rank);
+    for (std::int32_t s = 0; s < of_x.partitions; ++s) {
+      const AdjustedPartition& a = x.partitions[of_x.first_partition + s];
+      if (a.trace == 0) continue;
+      Row chance;
+      float values[Lanes];
+      for (int lane = 0; lane < Lanes; ++lane) chance[lane] = norms(of_x.first_partition + s, partitions[lane]);
+      // Rounding to a float hides the last bits, which depend on which feature is x.
+      for (int lane = 0; lane < Lanes; ++lane)
+        values[lane] = static_cast<float>((excess()[s][lane] - per_freedom * chance[lane]) /
+                                          (n * (n - 1) * ((a.mean + means[lane]) / 2 - a.mean * means[lane])));
+      for (int lane = 0; lane < Lanes; ++lane) {
+        const bool is_better = !(values[lane] <= best[lane].value);
+        best[lane] = {is_better ? values[lane] : best[lane].value, is_better ? s : best[lane].partition};
       }
     }
-    return sum;
   }
 
  private:
-  [[nodiscard]] KOKKOS_FUNCTION double at(std::int32_t x_bound, std::int32_t y_bound) const {
-    return left[(x_bound - 1) * stride + y_bound - 1];
+  /// By cut of x: what is left of the objects above it and above the latest cluster of y.
+  [[nodiscard]] KOKKOS_FUNCTION Row* above() const { return scratch; }
+  /// By boundary of x: the same within that cluster. At a feature's ends nothing is left.
+  [[nodiscard]] KOKKOS_FUNCTION Row* within() const { return scratch + of_x.cuts; }
+  /// By partition of x: the pairs of objects that share an entry of the table, beyond those of chance.
+  [[nodiscard]] KOKKOS_FUNCTION Row* excess() const { return within() + of_x.cuts + 2; }
+
+  template <class Residuals>
+  KOKKOS_FORCEINLINE_FUNCTION void add_cluster(std::int32_t cluster, bool is_last, const Residuals& residuals) const {
+    std::int32_t cuts[Lanes];
+    Row is_cut;
+    Row shares;
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const AdjustedPartition& b = y.partitions[partitions[lane]];
+      cuts[lane] = b.first_cut + b.bounds[smaller(cluster + 1, b.clusters - 1)] - 1;
+      is_cut[lane] = cluster + 1 < b.clusters ? 1 : 0;
+      shares[lane] = cluster < b.clusters ? b.shares[cluster] : 0;
+    }
+    for (std::int32_t i = 0; i < of_x.cuts; ++i) {
+      Row next = {};
+      if (!is_last) residuals(of_x.first_cut + i, cuts, next);
+      for (int lane = 0; lane < Lanes; ++lane) within()[i + 1][lane] = above()[i][lane] - next[lane] * is_cut[lane];
+      for (int lane = 0; lane < Lanes; ++lane) above()[i][lane] = next[lane] * is_cut[lane];
+    }
+    for (std::int32_t s = 0; s < of_x.partitions; ++s) {
+      const AdjustedPartition& a = x.partitions[of_x.first_partition + s];
+      Row sum = {};
+      Row before = {};
+      for (std::int32_t i = 0; i < a.clusters; ++i) {
+        const Row& after = within()[a.bounds[i + 1]];
+        const double expected = 2 * objects * a.shares[i];
+        for (int lane = 0; lane < Lanes; ++lane) {
+          const double entry = before[lane] - after[lane];
+          sum[lane] += entry * (entry + expected * shares[lane]);
+          before[lane] = after[lane];
+        }
+      }
+      for (int lane = 0; lane < Lanes; ++lane) excess()[s][lane] += sum[lane];
+    }
   }
 };
 
-/// `norms(s, t)` is the product of two partitions' norm_fit.
-template <class Norms>
-KOKKOS_FUNCTION void store_agreement(const AdjustedTable& x, const AdjustedFeature& of_x, const AdjustedTable& y,
-                                     const AdjustedFeature& of_y, const Residuals& residuals, const Norms& norms,
-                                     const Output& out, std::int64_t slot) {
-  const double n = x.objects;
-  const double freedom = n - x.rank;
-  double best = not_a_number;
-  PairDetails details{.objects = x.objects, .k_x = 0, .k_y = 0};
-  for (std::int32_t s = of_x.first_partition; s < of_x.first_partition + of_x.partitions; ++s) {
-    for (std::int32_t t = of_y.first_partition; t < of_y.first_partition + of_y.partitions; ++t) {
-      const AdjustedPartition& a = x.partitions[s];
-      const AdjustedPartition& b = y.partitions[t];
-      if (a.trace == 0 || b.trace == 0) continue;
-      const double value = (residuals.excess(a, b, n) * freedom - n * norms(s, t)) /
-                           (freedom * n * (n - 1) * ((a.mean + b.mean) / 2 - a.mean * b.mean));
-      if (!(value <= best)) best = value, details.k_x = a.k, details.k_y = b.k;
-    }
+/// Stores the best of agreement(t) over the partitions of y.
+template <class AgreementOf>
+KOKKOS_FORCEINLINE_FUNCTION void store_best(const AdjustedTable& x, const AdjustedFeature& of_x, const AdjustedTable& y,
+                                            const AdjustedFeature& of_y, std::int32_t objects,
+                                            const AgreementOf& agreement, const Output& out, std::int64_t slot) {
+  Agreement best;
+  std::int32_t best_t = -1;
+  for (std::int32_t t = of_y.first_partition; t < of_y.first_partition + of_y.partitions && of_x.partitions > 0; ++t) {
+    const Agreement own = agreement(t);
+    if (is_nan(own.value) || own.value < best.value || (own.value == best.value && own.partition >= best.partition))
+      continue;
+    best = own, best_t = t;
   }
-  out.store(slot, best > 1 ? 1 : best, details);
+  out.store(slot, best.value > 1 ? 1 : best.value,
+            {.objects = objects,
+             .k_x = best_t < 0 ? 0 : x.partitions[of_x.first_partition + best.partition].k,
+             .k_y = best_t < 0 ? 0 : y.partitions[best_t].k});
 }
 
 }  // namespace ccc::detail

@@ -5,78 +5,73 @@
 
 namespace ccc::detail {
 
-/// Consecutive features, whose cuts and partitions are consecutive too.
+/// Consecutive features of a table, whose cuts and partitions are consecutive too.
 struct AdjustedRun {
-  IndexRange features;
+  IndexRange places;
   IndexRange cuts;
   IndexRange partitions;
 };
 
-struct Vectors {
-  const double* data;
+/// All its arrays have one stride.
+struct TablePanel {
+  AdjustedTable x;
+  AdjustedTable y;
+  AdjustedRun rows;
+  AdjustedRun columns;
+  std::int32_t* counts;  ///< By cut of the rows and of the columns: the objects above both,
+  float* fitted;         ///< and the product of their sums.
+  float* norms;          ///< Likewise by partition.
+  Agreement* best;       ///< By the first partition of a row's feature, and by partition of the columns.
   std::int64_t stride;
-  std::int64_t count;
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t by_partition(std::int32_t s, std::int32_t t) const {
+    return (s - rows.partitions.first) * stride + t - columns.partitions.first;
+  }
 };
 
-/// The dot product of each vector of x with each of y, in small squares that stay in registers.
-struct MultiplyVectors {
-  static constexpr int width = 4;
-  Vectors x;
-  Vectors y;
-  std::int32_t length;
-  const std::int32_t* counts;  ///< If there are any, the products are taken from them.
-  float* out;
-  std::int64_t stride;
+/// Takes a feature of the rows against some partitions of the columns.
+template <int Lanes>
+struct FindAgreements {
+  TablePanel panel;
+  const std::int32_t*
+      order;  ///< The columns' partitions by their clusters, filled up to whole runs. Null for one lane.
 
-  KOKKOS_FUNCTION void operator()(std::int64_t square_row, std::int64_t first, std::int64_t last) const {
-    const std::int64_t row = square_row * width;
-    for (std::int64_t column = first * width; column < last * width; column += width) {
-      const double* of_x[width];
-      const double* of_y[width];
-      for (int i = 0; i < width; ++i) {
-        of_x[i] = x.data + smaller(row + i, x.count - 1) * x.stride;
-        of_y[i] = y.data + smaller(column + i, y.count - 1) * y.stride;
-      }
-      double sums[width][width] = {};
-      for (std::int32_t k = 0; k < length; ++k) {
-        for (int i = 0; i < width; ++i) {
-          for (int j = 0; j < width; ++j) sums[i][j] += of_x[i][k] * of_y[j][k];
-        }
-      }
-      for (int i = 0; i < width; ++i) {
-        const std::int64_t place = (row + i) * stride + column;
-        for (int j = 0; counts != nullptr && j < width; ++j) sums[i][j] = counts[place + j] - sums[i][j];
-        for (int j = 0; j < width; ++j) out[place + j] = static_cast<float>(sums[i][j]);
-      }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
+    const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
+    double scratch[agreement_rows(max_adjusted_cuts, max_adjusted_partitions)][Lanes];
+    const double per_object = 1.0 / panel.y.objects;
+    const auto residuals = [&](std::int32_t cut, const std::int32_t* cuts, double* out) {
+      const std::int64_t start = (cut - panel.rows.cuts.first) * panel.stride - panel.columns.cuts.first;
+      const double above = panel.x.places[cut].above;
+      for (int lane = 0; lane < Lanes; ++lane)
+        out[lane] = residual_of(panel.counts[start + cuts[lane]], panel.fitted[start + cuts[lane]], above,
+                                panel.y.places[cuts[lane]].above * per_object);
+    };
+    const auto norms = [&](std::int32_t s, std::int32_t t) { return panel.norms[panel.by_partition(s, t)]; };
+    for (std::int64_t run = first; run < last && a.partitions > 0; ++run) {
+      const auto lone = static_cast<std::int32_t>(panel.columns.partitions.first + run);
+      const std::int32_t* partitions = Lanes == 1 ? &lone : order + run * Lanes;
+      Agreement best[Lanes];
+      Agreements<Lanes>{panel.x, a, panel.y, partitions, 1.0 * panel.x.objects, scratch}.find(residuals, norms, best);
+      for (int lane = 0; lane < Lanes; ++lane)
+        panel.best[panel.by_partition(a.first_partition, partitions[lane])] = best[lane];
     }
   }
 };
 
 struct FinishAdjustedPairs {
-  AdjustedTable x;
-  AdjustedTable y;
-  AdjustedRun rows;
-  AdjustedRun columns;
-  const float* left;   ///< By cut of the rows and of the columns.
-  const float* norms;  ///< Likewise by partition.
-  std::int64_t cut_stride;
-  std::int64_t partition_stride;
+  TablePanel panel;
   Slots slots;
   Output out;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
-    const auto x_feature = static_cast<std::int32_t>(rows.features.first + row);
-    const AdjustedFeature a = x.features[x_feature];
-    const std::int64_t row_start = slots.row_start(x_feature);
-    const auto norms_of = [&](std::int32_t s, std::int32_t t) {
-      return norms[(s - rows.partitions.first) * partition_stride + t - columns.partitions.first];
-    };
-    for (std::int64_t column = columns.features.first + first; column < columns.features.first + last; ++column) {
-      const std::int64_t slot = slots.of(x_feature, static_cast<std::int32_t>(column), row_start, 0);
-      if (slot == unwanted) continue;
-      const AdjustedFeature b = y.features[column];
-      const float* own = left + (a.first_cut - rows.cuts.first) * cut_stride + b.first_cut - columns.cuts.first;
-      store_agreement(x, a, y, b, {.left = own, .stride = cut_stride}, norms_of, out, slot);
+    const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
+    const std::int64_t row_start = slots.row_start(a.feature);
+    const auto agreement = [&](std::int32_t t) { return panel.best[panel.by_partition(a.first_partition, t)]; };
+    for (std::int64_t column = first; column < last; ++column) {
+      const AdjustedFeature b = panel.y.features[panel.columns.places.first + column];
+      const std::int64_t slot = slots.of(a.feature, b.feature, row_start, 0);
+      if (slot != unwanted) store_best(panel.x, a, panel.y, b, panel.x.objects, agreement, out, slot);
     }
   }
 };

@@ -1,179 +1,196 @@
-// The method of tables for a block of pairs: in panels where the workspace has room, and otherwise pair by pair.
+// The method of tables in panels: counts, products of fits, and the finish.
 #pragma once
 
 #include <ccc/counting/adjusted/pair_by_pair.hpp>
 #include <ccc/counting/adjusted/panel.hpp>
 #include <ccc/counting/adjusted/walk.hpp>
-#include <ccc/counting/availability.hpp>
-#include <ccc/counting/cuda/mask_product.hpp>
-#include <ccc/counting/workbench.hpp>
-#include <ccc/runtime/compiled.hpp>
+#include <ccc/counting/product/multiply.hpp>
 
 namespace ccc::detail {
 
+/// With an instruction set it walks the nonzeros, and otherwise it multiplies bit masks.
 template <class Exec>
-class AdjustedPanels {
-  using Memory = typename Exec::memory_space;
-  static constexpr std::int64_t tile = masks::tile_masks;
-  static constexpr std::int64_t entry_bytes = sizeof(std::int32_t) + 2 * sizeof(float);
+class TablePanels {
+  static constexpr std::int64_t tile = product_square;
+  static constexpr std::int64_t entry_bytes = sizeof(std::int32_t) + 2 * sizeof(float) + sizeof(Agreement);
 
  public:
-  AdjustedPanels(Workbench<Exec>& bench, const PairSet<Memory>& pairs)
-      : bench_(bench),
-        pairs_(pairs),
-        x_(pairs.x->adjustment()),
-        y_(pairs.y->adjustment()),
-        walks_(on_host<Exec> && bench.policy.counting != Counting::masks) {
-    const auto side = [&](const FeatureSet<Memory>& set, std::int64_t bytes_each) {
-      const AdjustedFeature& end = set.adjusted->host_features.back();
-      const std::int64_t all = 1 + std::max(end.first_cut, end.first_partition);
-      return std::min(
-          {tuning<Exec>.adjusted_panel, divide_up(all, tile) * tile, bench.most_bytes / 2 / bytes_each / tile * tile});
+  static constexpr Scratch scratch = Scratch::automatic;
+
+  TablePanels(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes, Counting counting)
+      : exec_(exec), x_(traits.tables->x), y_(traits.tables->y), items_(traits.items), counting_(counting) {
+    if (traits.is_listed || !has_path(exec, counting)) return;
+    const auto room = [](const TableSide& side) {
+      const AdjustedRun all = run_of(side, side.places, no_index);
+      return std::min(tuning<Exec>.panel_columns, whole_squares(1 + std::max(all.cuts.size(), all.partitions.size())));
     };
-    most_columns_ = side(*pairs.y, std::max<std::int64_t>(walks_ ? y_.objects : 0, tile * entry_bytes));
-    most_rows_ = most_columns_ == 0 ? 0 : side(*pairs.x, most_columns_ * entry_bytes);
+    rows_ = room(x_);
+    columns_ = room(y_);
+    while (workspace_bytes() > most_bytes && rows_ > 0 && columns_ > 0) {
+      std::int64_t& longer = rows_ > columns_ || (walks() && rows_ > tile && 2 * rows_ * entry_bytes > y_.table.objects)
+                                 ? rows_
+                                 : columns_;
+      longer = longer / 2 / tile * tile;
+    }
   }
 
-  [[nodiscard]] bool applies() const {
-    return most_rows_ > 0 && !pairs_.listed && bench_.policy.counting != Counting::portable;
+  [[nodiscard]] bool applies() const { return rows_ > 0 && columns_ > 0; }
+  /// Only their order matters: panels beat single pairs, and wider units narrower ones.
+  [[nodiscard]] double nanoseconds() const {
+    return static_cast<double>(items_) / (counting_ == Counting::masks ? 1 : simd::lanes_of(counting_));
+  }
+  [[nodiscard]] std::int64_t workspace_bytes() const {
+    return rows_ * columns_ * entry_bytes + 2 * (rows_ + columns_) * fit_words() * 8 +
+           (walks() ? columns_ * y_.table.objects + tile : 0);
   }
 
-  void run(IndexRange range, const Output& out) {
-    const std::int64_t entries = most_rows_ * most_columns_;
-    char* workspace = bench_.workspace(bench_.exec, entries * entry_bytes + (walks_ ? most_columns_ * y_.objects : 0));
-    counts_ = reinterpret_cast<std::int32_t*>(workspace);
-    left_ = reinterpret_cast<float*>(counts_ + entries);
-    norms_ = left_ + entries;
-    spread_ = reinterpret_cast<CutBytes*>(norms_ + entries);
-    const std::int64_t first_row = pairs_.at(range.first).x;
-    const std::int64_t last_row = pairs_.at(range.last - 1).x + 1;
-    for (std::int64_t column = pairs_.order.first_column(first_row); column < pairs_.y->size();) {
-      const AdjustedRun columns = run_of(*pairs_.y, {column, pairs_.y->size()}, most_columns_);
-      if constexpr (on_host<Exec>) {
-        if (walks_)
-          launch("ccc::coefficients::spread_cuts", bench_.exec, divide_up(columns.cuts.size(), tile),
-                 SpreadCuts{.table = pairs_.y->table(), .adjusted = y_, .cuts = columns.cuts, .rows = spread_});
+  void run(const PairBatch& batch, char* workspace, Progress& progress) const {
+    TablePanel panel{};
+    panel.x = x_.table, panel.y = y_.table, panel.stride = columns_;
+    panel.counts = reinterpret_cast<std::int32_t*>(workspace);
+    panel.fitted = reinterpret_cast<float*>(panel.counts + rows_ * columns_);
+    panel.norms = panel.fitted + rows_ * columns_;
+    panel.best = reinterpret_cast<Agreement*>(panel.norms + rows_ * columns_);
+    auto* reals = reinterpret_cast<double*>(panel.best + rows_ * columns_);
+    const auto past_reals = reinterpret_cast<std::uintptr_t>(reals + 2 * (rows_ + columns_) * fit_words());
+    auto* spread = reinterpret_cast<CutBytes*>(reinterpret_cast<char*>(reals + 2 * (rows_ + columns_) * fit_words()) +
+                                               (0 - past_reals) % tile);
+
+    for (std::int64_t column = y_.places.first; column < y_.places.last; column = panel.columns.places.last) {
+      panel.columns = run_of(y_, {column, y_.places.last}, columns_);
+      const Fits of_y = pack(y_.table, panel.columns, reals);
+      const std::vector<std::int32_t> order = prepare_walk(batch, panel.columns, spread);
+      const std::int32_t last_y = y_.host_features[panel.columns.places.last - 1].feature;
+      const std::int64_t end = first_where(x_.places.first, x_.places.last, [&](std::int64_t i) {
+        return batch.slots.order.is_triangle && x_.host_features[i].feature >= last_y;
+      });
+      for (std::int64_t row = x_.places.first; row < end; row = panel.rows.places.last) {
+        progress.poll_behind(exec_, column - y_.places.first, y_.places.size());
+        panel.rows = run_of(x_, {row, end}, rows_);
+        const Fits of_x = pack(x_.table, panel.rows, reals + 2 * columns_ * fit_words());
+        count(batch, panel, spread);
+        multiply_reals(exec_, counting_, {of_x.sums, of_y.sums, panel.fitted, panel.stride});
+        multiply_reals(exec_, counting_, {of_x.norms, of_y.norms, panel.norms, panel.stride});
+        agree(panel, order);
+        launch_rows("ccc::coefficients::finish_adjusted", exec_, panel.rows.places.size(), panel.columns.places.size(),
+                    FinishAdjustedPairs{.panel = panel, .slots = batch.slots, .out = batch.out});
       }
-      const std::int64_t end = pairs_.order.is_triangle ? std::min(last_row, columns.features.last) : last_row;
-      for (std::int64_t row = first_row; row < end;) {
-        bench_.progress.poll_behind(bench_.exec, column, pairs_.y->size());
-        const AdjustedRun rows = run_of(*pairs_.x, {row, end}, most_rows_);
-        count(rows, columns);
-        finish(rows, columns, {.order = pairs_.order, .first = range.first, .last = range.last}, out);
-        row = rows.features.last;
-      }
-      column = columns.features.last;
     }
   }
 
  private:
+  struct Fits {
+    Operand<double> sums;
+    Operand<double> norms;
+  };
+
+  [[nodiscard]] bool walks() const { return counting_ != Counting::masks && counting_ != Counting::tensor; }
+  [[nodiscard]] std::int64_t fit_words() const { return divide_up(x_.table.columns(), product_step) * product_step; }
+
   /// The first of some features, as far as their cuts and their partitions fit the room.
-  static AdjustedRun run_of(const FeatureSet<Memory>& set, IndexRange features, std::int64_t room) {
-    const std::vector<AdjustedFeature>& all = set.adjusted->host_features;
-    const AdjustedFeature& front = all[features.first];
-    features.last = first_where(features.first, features.last, [&](std::int64_t i) {
+  static AdjustedRun run_of(const TableSide& side, IndexRange places, std::int64_t room) {
+    const AdjustedFeature* all = side.host_features;
+    const AdjustedFeature& front = all[places.first];
+    places.last = first_where(places.first, places.last, [&](std::int64_t i) {
       return std::max(all[i + 1].first_cut - front.first_cut, all[i + 1].first_partition - front.first_partition) >
              room;
     });
-    return {.features = features,
-            .cuts = {front.first_cut, all[features.last].first_cut},
-            .partitions = {front.first_partition, all[features.last].first_partition}};
+    return {.places = places,
+            .cuts = {front.first_cut, all[places.last].first_cut},
+            .partitions = {front.first_partition, all[places.last].first_partition}};
   }
 
-  static std::int64_t whole_tiles(IndexRange range) { return divide_up(range.size(), tile) * tile; }
+  Fits pack(const AdjustedTable& table, const AdjustedRun& run, double* reals) const {
+    const std::int32_t length = table.columns();
+    const Fits fits{Operand<double>::in_space<Exec>(reals, run.cuts.size(), length),
+                    Operand<double>::in_space<Exec>(reals + whole_squares(run.cuts.size()) * fit_words(),
+                                                    run.partitions.size(), length)};
+    pack_reals(exec_, {table.sums(run.cuts.first), length, length, fits.sums});
+    pack_reals(exec_, {table.fit(run.partitions.first, norm_fit), fit_count * length, length, fits.norms});
+    return fits;
+  }
 
-  void count(const AdjustedRun& rows, const AdjustedRun& columns) const {
-    if (rows.cuts.size() == 0 || columns.cuts.size() == 0) return;
+  /// Returns the order of FindAgreements.
+  std::vector<std::int32_t> prepare_walk([[maybe_unused]] const PairBatch& batch,
+                                         [[maybe_unused]] const AdjustedRun& columns,
+                                         [[maybe_unused]] CutBytes* spread) const {
+    std::vector<std::int32_t> order;
     if constexpr (on_host<Exec>) {
-      if (walks_) {
-        const WalkObjects walk{.table = pairs_.x->table(),
-                               .x = x_,
-                               .y = y_,
-                               .features = rows.features,
-                               .y_cuts = columns.cuts,
-                               .is_triangle = pairs_.order.is_triangle,
-                               .rows = spread_,
-                               .counts = counts_,
-                               .stride = whole_tiles(columns.cuts)};
-        return launch("ccc::coefficients::walk", bench_.exec, divide_up(columns.cuts.size(), tile) * walk.runs(), walk);
+      if (!walks()) return order;
+      launch("ccc::coefficients::spread_cuts", exec_, divide_up(columns.cuts.size(), tile),
+             SpreadCuts{.table = batch.y, .adjusted = y_.table, .cuts = columns.cuts, .rows = spread});
+      for (std::int32_t clusters = 2; std::ssize(order) < columns.partitions.size(); ++clusters) {
+        for (auto t = static_cast<std::int32_t>(columns.partitions.first); t < columns.partitions.last; ++t) {
+          if (y_.table.partitions[t].clusters == clusters) order.push_back(t);
+        }
       }
+      while (order.size() % agreement_lanes != 0) order.push_back(order.back());
+    }
+    return order;
+  }
+
+  void count(const PairBatch& batch, const TablePanel& panel, [[maybe_unused]] const CutBytes* spread) const {
+    if (panel.rows.cuts.size() == 0 || panel.columns.cuts.size() == 0) return;
+    if constexpr (on_host<Exec>) {
+      const WalkObjects walk{counting_,
+                             batch.x,
+                             panel.x,
+                             panel.y,
+                             panel.rows.places,
+                             panel.columns.cuts,
+                             batch.slots.order.is_triangle,
+                             spread,
+                             panel.counts,
+                             panel.stride};
+      if (walks())
+        return launch("ccc::coefficients::walk", exec_, divide_up(panel.columns.cuts.size(), tile) * walk.runs(), walk);
     }
     const auto operand = [](const AdjustedTable& table, IndexRange cuts) {
       return masks::Operand{.bits = table.masks + cuts.first,
                             .stride = table.stride,
-                            .masks = static_cast<std::int32_t>(whole_tiles(cuts)),
+                            .masks = static_cast<std::int32_t>(whole_squares(cuts.size())),
                             .used = static_cast<std::int32_t>(cuts.size())};
     };
-    const masks::Product product{.x = operand(x_, rows.cuts),
-                                 .y = operand(y_, columns.cuts),
-                                 .counts = counts_,
-                                 .steps = x_.steps,
-                                 .adds = false};
+    const masks::Product product{operand(panel.x, panel.rows.cuts),
+                                 operand(panel.y, panel.columns.cuts),
+                                 panel.counts,
+                                 panel.stride,
+                                 panel.x.steps,
+                                 false};
     if constexpr (tensor::is_compiled_for<Exec>) {
-      const Counting asked = bench_.policy.counting;
-      if (asked == Counting::tensor ||
-          (asked == Counting::automatic && is_taken_unasked(bench_.exec, Counting::tensor)))
-        return tensor::MaskProduct::multiply(bench_.exec, product);
+      if (counting_ == Counting::tensor) return tensor::MaskProduct::multiply(exec_, product);
     }
-    masks::PortableProduct::multiply(bench_.exec, product);
+    masks::PortableProduct::multiply(exec_, product);
   }
 
-  void finish(const AdjustedRun& rows, const AdjustedRun& columns, const Slots& slots, const Output& out) const {
-    const auto multiply = [&](const char* label, Vectors x, Vectors y, const std::int32_t* counts, float* to) {
-      launch_rows(label, bench_.exec, divide_up(x.count, MultiplyVectors::width),
-                  divide_up(y.count, MultiplyVectors::width),
-                  MultiplyVectors{.x = x,
-                                  .y = y,
-                                  .length = x_.columns(),
-                                  .counts = counts,
-                                  .out = to,
-                                  .stride = whole_tiles({0, y.count})});
-    };
-    multiply("ccc::coefficients::predict_counts", {x_.sums(rows.cuts.first), x_.columns(), rows.cuts.size()},
-             {y_.sums(columns.cuts.first), y_.columns(), columns.cuts.size()}, counts_, left_);
-    multiply("ccc::coefficients::predict_norms",
-             {x_.fit(rows.partitions.first, norm_fit), fit_count * x_.columns(), rows.partitions.size()},
-             {y_.fit(columns.partitions.first, norm_fit), fit_count * y_.columns(), columns.partitions.size()}, nullptr,
-             norms_);
-    launch_rows("ccc::coefficients::finish_adjusted", bench_.exec, rows.features.size(), columns.features.size(),
-                FinishAdjustedPairs{.x = x_,
-                                    .y = y_,
-                                    .rows = rows,
-                                    .columns = columns,
-                                    .left = left_,
-                                    .norms = norms_,
-                                    .cut_stride = whole_tiles(columns.cuts),
-                                    .partition_stride = whole_tiles(columns.partitions),
-                                    .slots = slots,
-                                    .out = out});
+  void agree(const TablePanel& panel, [[maybe_unused]] const std::vector<std::int32_t>& order) const {
+    const char* label = "ccc::coefficients::agree";
+    if constexpr (on_host<Exec>) {
+      const FindAgreements<agreement_lanes> kernel{panel, order.data()};
+      if (walks())
+        return launch(label, exec_, panel.rows.places.size(), [&](std::int64_t row) {
+          simd::with_vectors([&] { kernel(row, 0, std::ssize(order) / agreement_lanes); });
+        });
+    }
+    launch_rows(label, exec_, panel.rows.places.size(), panel.columns.partitions.size(),
+                FindAgreements<1>{panel, nullptr});
   }
 
-  Workbench<Exec>& bench_;
-  const PairSet<Memory>& pairs_;
-  AdjustedTable x_;
-  AdjustedTable y_;
-  bool walks_;
-  std::int64_t most_columns_ = 0;  ///< In cuts, and in partitions.
-  std::int64_t most_rows_ = 0;
-  std::int32_t* counts_ = nullptr;
-  float* left_ = nullptr;
-  float* norms_ = nullptr;
-  CutBytes* spread_ = nullptr;
+  Exec exec_;
+  const TableSide& x_;
+  const TableSide& y_;
+  std::int64_t items_;
+  Counting counting_;
+  std::int64_t rows_ = 0;  ///< In cuts, and in partitions.
+  std::int64_t columns_ = 0;
 };
 
-template <class Exec>
-void count_adjusted(Workbench<Exec>& bench, const PairSet<typename Exec::memory_space>& pairs, IndexRange range,
-                    const ListedPair* listed, const Output& out) {
-  if (AdjustedPanels<Exec> panels(bench, pairs); panels.applies()) return panels.run(range, out);
-  const AdjustedPairs kernel{.x = pairs.x->adjustment(),
-                             .y = pairs.y->adjustment(),
-                             .cursor = {.order = pairs.order, .listed = listed, .offset = range.first},
-                             .out = out};
-  bench.progress.paced(bench.exec, range.size(), adjusted_pair_nanoseconds * (kernel.x.steps + kernel.x.columns()),
-                       [&](std::int64_t first, std::int64_t last) {
-                         launch_runs("ccc::coefficients::adjusted", bench.exec, first, last, kernel);
-                       });
-}
-CCC_COMPILED(count_adjusted);
+template <class Exec, Counting Units>
+struct TablePath : TablePanels<Exec> {
+  static constexpr Counting counting = Units;
+
+  TablePath(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes)
+      : TablePanels<Exec>(exec, traits, most_bytes, Units) {}
+};
 
 }  // namespace ccc::detail

@@ -2,12 +2,16 @@
 // above. A feature of x adds up the rows of its objects, so its zeros cost nothing.
 #pragma once
 
+#include <ccc/counting/simd/path.hpp>
 #include <ccc/features/adjusted.hpp>
 #include <ccc/features/feature_table.hpp>
 #include <ccc/runtime/tuning.hpp>
 
 #include <algorithm>
 #include <array>
+
+#define CCC_SIMD_BODY "ccc/counting/adjusted/simd.inl"
+#include <ccc/counting/simd/each_instruction_set.inl>
 
 namespace ccc::detail {
 
@@ -44,10 +48,11 @@ struct SpreadCuts {
 struct WalkObjects {
   using Sums = std::array<std::int32_t, masks::tile_masks>;
 
+  Counting counting;
   FeatureTable table;
   AdjustedTable x;
   AdjustedTable y;
-  IndexRange features;
+  IndexRange features;  ///< By their places.
   IndexRange y_cuts;
   bool is_triangle;
   const CutBytes* rows;
@@ -63,8 +68,9 @@ struct WalkObjects {
     const std::int64_t first_y = y_cuts.first + tile * masks::tile_masks;
     for (std::int64_t index = first; index < last; ++index) {
       const AdjustedFeature& own = x.features[index];
-      if (is_triangle && own.first_cut >= first_y + masks::tile_masks) return;
-      const Feature feature = table[static_cast<std::int32_t>(index)];
+      if (is_triangle && own.feature >= y.places[std::min(first_y + masks::tile_masks, y_cuts.last) - 1].feature)
+        return;
+      const Feature feature = table[own.feature];
       const auto counts_of = [&](std::int32_t cut) {
         return counts + (cut - x.features[features.first].first_cut) * stride + tile * masks::tile_masks;
       };
@@ -86,20 +92,9 @@ struct WalkObjects {
   }
 
   /// The rows of the objects between two positions.
-  static void add(const Feature& feature, std::int32_t from, std::int32_t to, const CutBytes* own, Sums& sums) {
-    constexpr std::int32_t most_in_a_byte = 255;
-    for (std::int32_t index = feature.index_of(from), last = feature.index_of(to); index < last;) {
-      // No byte overflows, so they can be added as words.
-      std::uint64_t words[sizeof(CutBytes) / 8] = {};
-      for (const std::int32_t end = std::min(index + most_in_a_byte, last); index < end; ++index) {
-        std::uint64_t row[std::size(words)];
-        std::memcpy(row, &own[feature.object_at(index)], sizeof row);
-        for (std::size_t i = 0; i < std::size(words); ++i) words[i] += row[i];
-      }
-      CutBytes part;
-      std::memcpy(&part, words, sizeof part);
-      for (std::size_t i = 0; i < part.size(); ++i) sums[i] += part[i];
-    }
+  void add([[maybe_unused]] const Feature& feature, [[maybe_unused]] std::int32_t from,
+           [[maybe_unused]] std::int32_t to, [[maybe_unused]] const CutBytes* own, [[maybe_unused]] Sums& sums) const {
+    CCC_SIMD_CALL(counting, add_rows(feature, feature.index_of(from), feature.index_of(to), own->data(), sums.data()));
   }
 };
 

@@ -80,6 +80,7 @@ class MaskPath {
           Product::multiply(exec_, {.x = panel.x.operand,
                                     .y = panel.y.operand,
                                     .counts = panel.counts,
+                                    .stride = panel.y.operand.masks,
                                     .steps = panel.steps,
                                     .adds = panel.first_step > 0});
         }

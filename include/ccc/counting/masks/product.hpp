@@ -28,6 +28,7 @@ struct Product {
   Operand x;
   Operand y;
   std::int32_t* counts;  ///< By mask of x and mask of y.
+  std::int64_t stride;
   std::int32_t steps;
   bool adds;  ///< To the counts of earlier steps.
 };
@@ -58,7 +59,7 @@ struct MultiplyMasks {
     }
     for (int i = 0; i < width; ++i) {
       for (int j = 0; j < width; ++j) {
-        std::int32_t& count = of.counts[(row + i) * of.y.masks + column + j * spacing];
+        std::int32_t& count = of.counts[(row + i) * of.stride + column + j * spacing];
         count = (of.adds ? count : 0) + static_cast<std::int32_t>(sums[i][j]);
       }
     }

@@ -71,6 +71,22 @@ inline bool runs_here(Counting counting) {
 #endif
 }
 
+#ifdef CCC_HAS_X86_SIMD
+template <class Loops>
+__attribute__((target("avx2"), flatten)) void with_avx2(const Loops& loops) {
+  loops();
+}
+#endif
+
+/// Lets the compiler vectorise plain loops with AVX2 where there is any. AVX-512 would fuse products, and change bits.
+template <class Loops>
+void with_vectors(const Loops& loops) {
+#ifdef CCC_HAS_X86_SIMD
+  if (__builtin_cpu_supports("avx2")) return with_avx2(loops);
+#endif
+  loops();
+}
+
 inline Counting widest() {
   if (runs_here(Counting::avx512)) return Counting::avx512;
   return runs_here(Counting::avx2) ? Counting::avx2 : Counting::simd128;

@@ -31,8 +31,8 @@ struct AdjustedSide {
   }
 
   /// Those of a partition's first cut.
-  [[nodiscard]] KOKKOS_FUNCTION const double* first_sums(const AdjustedPartition& partition) const {
-    return table->sums(table->features[feature].first_cut + partition.bounds[1] - 1);
+  [[nodiscard]] KOKKOS_FUNCTION const float* first_sums(const AdjustedPartition& partition) const {
+    return table->sums(partition.first_cut + partition.bounds[1] - 1);
   }
 };
 
@@ -47,8 +47,7 @@ KOKKOS_INLINE_FUNCTION double log_rare_overlap_tail(const AdjustedSide& x, const
   const double fewer = smaller(in_a, in_b);
   constexpr double smooth_overlap = 20;
   if (in_a * in_b / n > smooth_overlap || 10 * fewer > n) return log_of_zero;
-  const double raised =
-      Whitener::dot(x.first_sums(a), y.first_sums(b), x.table->columns()) - n * a.shares[1] * b.shares[1];
+  const double raised = dot_reals(x.first_sums(a), y.first_sums(b), x.table->columns());
   const bool are_on_one_side = (a.shares[0] < a.shares[1]) == (b.shares[0] < b.shares[1]);
   const double predicted = in_a * in_b / n + (are_on_one_side ? raised : -raised);
   const double chance = smaller(larger(predicted, in_a * in_b / n) / fewer, 0.99);
@@ -70,7 +69,7 @@ KOKKOS_INLINE_FUNCTION double log_adjusted_tail(const AdjustedSide& x, std::int3
   const AdjustedPartition& a = x.table->partitions[s];
   const AdjustedPartition& b = y.table->partitions[t];
   const auto fitted = [&](std::int32_t which) {
-    return Whitener::dot(x.table->fit(s, which), y.table->fit(t, which), x.table->columns());
+    return double{dot_reals(x.table->fit(s, which), y.table->fit(t, which), x.table->columns())};
   };
   const double n = x.table->objects;
   const double freedom = n - x.table->rank;

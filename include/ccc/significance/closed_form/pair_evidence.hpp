@@ -27,9 +27,6 @@ struct NormalBound {
   [[nodiscard]] KOKKOS_FUNCTION double log_chance() const {
     return variance > 0 ? -base - slope * excess * excess / variance : log_of_zero;
   }
-  [[nodiscard]] KOKKOS_FUNCTION bool may_reach(double evidence) const {
-    return slope * excess * excess >= (log_of_ten * evidence - base) * variance;
-  }
 };
 
 /// The tables of two profiles on the same objects, at one coefficient.
@@ -140,10 +137,10 @@ class PairTables {
   double all_;
 };
 
-/// Whether the coefficient can have this much evidence.
-KOKKOS_INLINE_FUNCTION bool may_reach(const Profile& x, const Profile& y, double coefficient, double evidence) {
-  return NormalBound(x.widest, y.widest, x.objects, coefficient).may_reach(below_rounding(evidence)) &&
-         NormalBound(x.first, y.first, x.objects, coefficient).may_reach(below_rounding(evidence));
+/// The least that a p-value of the coefficient can be.
+KOKKOS_INLINE_FUNCTION double log_least_chance(const Profile& x, const Profile& y, double coefficient) {
+  return larger(NormalBound(x.widest, y.widest, x.objects, coefficient).log_chance(),
+                NormalBound(x.first, y.first, x.objects, coefficient).log_chance());
 }
 
 /// Evidence that is less than `wanted` may come as an upper bound that is less too. The result is NaN if it takes the
@@ -154,13 +151,14 @@ KOKKOS_INLINE_FUNCTION double pair_evidence(const Profile& x, const Profile& y, 
   if (coefficient <= 0) return 0;
   // Every shuffle gives the same coefficient.
   if (is_trivial(x.moments->clusters, x.objects) || is_trivial(y.moments->clusters, y.objects)) return 0;
-  const double bound = larger(NormalBound(x.widest, y.widest, x.objects, coefficient).log_chance(),
-                              NormalBound(x.first, y.first, x.objects, coefficient).log_chance());
+  const double bound = log_least_chance(x, y, coefficient);
+  const double enough = -log_of_ten * below_rounding(wanted);
+  if (bound > enough) return evidence_of_log(bound);
   const bool is_swapped = y.signature < x.signature;  // so that the features' order changes no bit
   PairTables tables(is_swapped ? y : x, is_swapped ? x : y, grid, coefficient, scratch);
   tables.adjusted_x = is_swapped ? of_y : of_x;
   tables.adjusted_y = is_swapped ? of_x : of_y;
-  const double log_p = tables.log_any(-log_of_ten * below_rounding(wanted));
+  const double log_p = tables.log_any(enough);
   return tables.lacks_scratch ? not_a_number : evidence_of_log(larger(bound, log_p));
 }
 

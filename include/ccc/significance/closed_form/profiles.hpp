@@ -85,16 +85,23 @@ struct PairProfiles {
     return untied == nullptr || info.is_categorical || info.has_ties ? nullptr : untied + common;
   }
 
-  /// Whether a coefficient on so many objects can have this much evidence.
-  [[nodiscard]] KOKKOS_FUNCTION bool may_have(std::int32_t x_feature, std::int32_t y_feature, std::int32_t common,
-                                              double coefficient, double evidence) const {
+  /// The least that the p-value of a coefficient on so many objects can be.
+  [[nodiscard]] KOKKOS_FUNCTION double log_least(std::int32_t x_feature, std::int32_t y_feature, std::int32_t common,
+                                                 double coefficient) const {
     const Profile* of_x = stored(x, x_feature, common);
     const Profile* of_y = stored(y, y_feature, common);
-    if (of_x != nullptr && of_y != nullptr) return may_reach(*of_x, *of_y, coefficient, evidence);
-    if (!has_even_halves(x, x_feature, common) || !has_even_halves(y, y_feature, common)) return true;
+    if (of_x != nullptr && of_y != nullptr) return log_least_chance(*of_x, *of_y, coefficient);
+    if (!has_even_halves(x, x_feature, common) || !has_even_halves(y, y_feature, common)) return log_of_zero;
     // Halves of 3/8 and 5/8 give a table whose z is less than 1.5 times that of equal ones.
     const Scale& halves = untied[common].first;
-    return NormalBound(halves, halves, common, 1.5 * coefficient).may_reach(below_rounding(evidence));
+    return NormalBound(halves, halves, common, 1.5 * coefficient).log_chance();
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t objects(const Results& results, std::int64_t i, std::int32_t x_feature,
+                                                     std::int32_t y_feature) const {
+    if (!has_gaps) return x.table.objects;
+    return results.details != nullptr ? results.details[i].objects
+                                      : common_objects(x.table[x_feature], y.table[y_feature], x.table.objects);
   }
 
   /// Of a feature on a pair's objects. It lives in the scratch.

@@ -35,20 +35,16 @@ struct FindEvidence {
   PairCursor cursor;
   Results in;
   const double* wanted;  ///< By pair, if less evidence than this is of no interest.
-  double* evidence;
 
   /// Without scratch, a pair that needs it gives NaN.
   KOKKOS_FUNCTION double operator()(std::int64_t i, const TailScratch& scratch, Memo* memo, std::int64_t slots) const {
     double coefficient = in.doubles()[i];
     const double least = wanted == nullptr ? 0 : wanted[i];
-    if (!(coefficient > 0)) return is_nan(coefficient) ? not_a_number : 0;
+    if (!(coefficient > 0) || least == out_of_reach) return is_nan(coefficient) ? not_a_number : 0;
     const PairIndex pair = cursor.pair(i);
     const auto x = static_cast<std::int32_t>(pair.x);
     const auto y = static_cast<std::int32_t>(pair.y);
-    std::int32_t common = profiles.x.table.objects;
-    if (profiles.has_gaps)
-      common = in.details != nullptr ? in.details[i].objects
-                                     : common_objects(profiles.x.table[x], profiles.y.table[y], common);
+    const std::int32_t common = profiles.objects(in, i, x, y);
     const Profile* of_x = profiles.stored(profiles.x, x, common);
     const Profile* of_y = profiles.stored(profiles.y, y, common);
     if (adjusted_x.is_by_tables())
@@ -90,20 +86,26 @@ struct FindEvidenceOnDevice {
                           .lanes = {.own = static_cast<std::int32_t>(thread % lanes), .count = lanes}};
     for (std::int64_t i = range.first + worker; i < range.last; i += workers) {
       // Each worker skips to its next pair first, so that those of a warp then work at the same time.
-      while (scratch != nullptr && i < range.last && !is_nan(find.evidence[i])) i += workers;
+      while (scratch != nullptr && i < range.last && !is_nan(find.in.evidence[i])) i += workers;
       if (i >= range.last) return;
       const double found = find(i, own, memo, slots);
       own.lanes.meet();
-      if (own.lanes.own == 0) find.evidence[i] = found;
+      if (own.lanes.own == 0) find.in.evidence[i] = found;
     }
   }
 };
 
-struct EvidenceToPValues {
-  double* values;
+struct WriteCeilings {
+  PairProfiles profiles;
+  Block block;
+  float* ceilings;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
-    for (std::int64_t i = first; i < last; ++i) values[i] = p_value_of(values[i]);
+    block.cursor.each(first, last, [&](std::int64_t i, std::int32_t x, std::int32_t y) {
+      const double value = block.results.doubles()[i];
+      ceilings[i] =
+          value > 0 ? ceiling_of_log(profiles.log_least(x, y, profiles.objects(block.results, i, x, y), value)) : 0;
+    });
   }
 };
 
@@ -140,13 +142,11 @@ class ClosedForm final : public Tester {
   using Memory = typename Exec::memory_space;
 
  public:
-  /// With `keeps_evidence`, `test` leaves the evidence in the place of the p-values.
-  CCC_RARE ClosedForm(const Exec& exec, const PairSet<Memory>& pairs, const ClosedFormPlan& plan, bool keeps_evidence,
-                      Progress& progress)
+  CCC_RARE ClosedForm(const Exec& exec, const PairSet<Memory>& pairs, const ClosedFormPlan& plan, Progress& progress)
       : exec_(exec),
         plan_(plan),
         progress_(progress),
-        keeps_evidence_(keeps_evidence),
+
         adjusted_x_(pairs.x->adjustment()),
         adjusted_y_(pairs.y->adjustment()),
         scratch_("ccc::evidence::scratch", plan.threads * plan.scratch.doubles()),
@@ -182,28 +182,24 @@ class ClosedForm final : public Tester {
 
   ~ClosedForm() override { exec_.fence(); }
 
-  [[nodiscard]] const PairProfiles& profiles() const { return profiles_; }
+  void screen(const Block& block, float* ceilings) override {
+    if (ceilings != nullptr)
+      launch_runs("ccc::evidence::ceilings", exec_, 0, block.size,
+                  WriteCeilings{.profiles = profiles_, .block = block, .ceilings = ceilings});
+  }
 
-  /// Evidence under what is `wanted` of a pair may come as an upper bound that is under it too.
-  void find(const Block& block, double* evidence, const double* wanted = nullptr) {
+  void find(const Block& block, const double* wanted) override {
     const FindEvidence kernel{.profiles = profiles_,
                               .adjusted_x = adjusted_x_,
                               .adjusted_y = adjusted_y_,
                               .cursor = block.cursor,
                               .in = block.results,
-                              .wanted = wanted,
-                              .evidence = evidence};
+                              .wanted = wanted};
     const double nanoseconds =
         evidence_nanoseconds + (profiles_.has_gaps ? dropping_nanoseconds * profiles_.x.table.objects : 0);
     progress_.paced(exec_, block.size, nanoseconds, [&](std::int64_t first, std::int64_t last) {
       run(kernel, {first, last});
     });
-  }
-
-  void test(const Block& block) override {
-    find(block, block.results.p_values);
-    if (!keeps_evidence_)
-      launch_runs("ccc::evidence::p_values", exec_, 0, block.size, EvidenceToPValues{block.results.p_values});
   }
 
  private:
@@ -212,8 +208,9 @@ class ClosedForm final : public Tester {
       share_on_host("ccc::evidence::find", exec_, plan_.threads, range.first, range.last, host_evidence_run,
                     [&](std::int64_t thread, std::int64_t first, std::int64_t last) {
                       for (std::int64_t i = first; i < last; ++i)
-                        kernel.evidence[i] = kernel(i, {.weights = scratch_.data() + thread * plan_.scratch.doubles()},
-                                                    memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
+                        kernel.in.evidence[i] =
+                            kernel(i, {.weights = scratch_.data() + thread * plan_.scratch.doubles()},
+                                   memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
                     });
     } else {
       const auto find_with = [&](const char* label, std::int64_t workers, std::int32_t lanes, double* scratch) {
@@ -236,7 +233,7 @@ class ClosedForm final : public Tester {
   Exec exec_;
   ClosedFormPlan plan_;
   Progress& progress_;
-  bool keeps_evidence_;
+
   AdjustedTable adjusted_x_;
   AdjustedTable adjusted_y_;
   Buffer<double, Memory> scratch_;

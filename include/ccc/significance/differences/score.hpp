@@ -100,11 +100,11 @@ struct ScorePairs {
   Block block;
   const ComparedGroup* groups;
   std::int32_t group_count;
-  const double* by_bin;  ///< What a pair gets for its score.
+  std::int32_t* bins;  ///< `unwanted` for an undefined pair.
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
     block.cursor.each(first, last, [&](std::int64_t i, std::int32_t x, std::int32_t y) {
-      block.results.p_values[i] = is_nan(block.results.doubles()[i]) ? not_a_number : by_bin[score_bin(score(i, x, y))];
+      bins[i] = static_cast<std::int32_t>(is_nan(block.results.doubles()[i]) ? unwanted : score_bin(score(i, x, y)));
     });
   }
 

@@ -48,17 +48,28 @@ CCC_RARE inline std::vector<double> evidence_by_bin(const ShuffledScores& null) 
   return evidence;
 }
 
-/// While the null has no scores yet, it leaves each pair's bin in the place of its p-value.
+template <class Evidence>
+struct LookUpEvidence {
+  Block block;
+  const std::int32_t* bins;
+  const double* by_bin;
+  Evidence* evidence;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    for (std::int64_t i = first; i < last; ++i) {
+      const std::int32_t bin = bins[block.place(i)];
+      evidence[i] = static_cast<Evidence>(bin == unwanted ? not_a_number : by_bin[bin]);
+    }
+  }
+};
+
 template <class Exec>
 class DifferenceTester final : public Tester {
   using Memory = typename Exec::memory_space;
 
  public:
-  CCC_RARE DifferenceTester(const Exec& exec, const PairSet<Memory>& pairs, bool keeps_evidence) : exec_(exec) {
-    std::vector<double> by_bin = evidence_by_bin(*pairs.differences);
-    if (!keeps_evidence) std::transform(by_bin.begin(), by_bin.end(), by_bin.begin(), p_value_of);
-    while (std::ssize(by_bin) < score_bins) by_bin.push_back(static_cast<double>(by_bin.size()));
-    by_bin_ = upload(exec, "ccc::differences::by_bin", by_bin);
+  CCC_RARE DifferenceTester(const Exec& exec, const PairSet<Memory>& pairs)
+      : exec_(exec), by_bin_(upload(exec, "ccc::differences::by_bin", evidence_by_bin(*pairs.differences))) {
     std::vector<ComparedGroup> groups;
     for (const PairSet<Memory>& group : pairs.by_group()) {
       const ComparedSet x = describe(*group.x);
@@ -69,15 +80,33 @@ class DifferenceTester final : public Tester {
 
   ~DifferenceTester() override { exec_.fence(); }
 
-  void test(const Block& block) override {
+  /// Each pair's bin of scores. They last until the next block.
+  const std::int32_t* score(const Block& block) {
+    bins_.reserve("ccc::differences::bins", block.size);
     launch_runs("ccc::differences::score", exec_, 0, block.size,
                 ScorePairs{.block = block,
                            .groups = groups_.data(),
                            .group_count = static_cast<std::int32_t>(groups_.size()),
-                           .by_bin = by_bin_.data()});
+                           .bins = bins_.data()});
+    return bins_.data();
   }
 
+  /// Its ceilings are the evidence itself, which a float holds exactly.
+  void screen(const Block& block, float* ceilings) override {
+    score(block);
+    if (ceilings != nullptr) look_up(block, ceilings);
+  }
+
+  void find(const Block& block, const double* /*wanted*/) override { look_up(block, block.results.evidence); }
+
  private:
+  template <class Evidence>
+  void look_up(const Block& block, Evidence* evidence) const {
+    launch_runs(
+        "ccc::differences::evidence", exec_, 0, block.size,
+        LookUpEvidence<Evidence>{.block = block, .bins = bins_.data(), .by_bin = by_bin_.data(), .evidence = evidence});
+  }
+
   ComparedSet describe(const FeatureSet<Memory>& set) {
     double* words = held_.emplace_back("ccc::differences::ranks", compared_doubles(set)).data();
     auto* evenness = reinterpret_cast<float*>(words + score_words(set));
@@ -95,6 +124,7 @@ class DifferenceTester final : public Tester {
   Exec exec_;
   Buffer<double, Memory> by_bin_;
   Buffer<ComparedGroup, Memory> groups_;
+  Buffer<std::int32_t, Memory> bins_;
   std::vector<Buffer<double, Memory>> held_;
 };
 

@@ -6,17 +6,18 @@
 
 namespace ccc::detail {
 
-/// Every draw reaches a coefficient of 0, so such a test is decided without a null. So is one that failed a bound.
+/// Every draw reaches a coefficient of 0, so such a test is decided without a null. So is one that is ruled out.
 struct StartTests {
   Tests tests;
   TestState at_zero;
+  const double* wanted;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
     for (std::int64_t i = first; i < last; ++i) {
       if (is_nan(tests.values[i])) {
         tests.states[i] = no_test;
       } else {
-        tests.states[i] = tests.values[i] > 0 ? 0 : at_zero;
+        tests.states[i] = tests.values[i] > 0 && (wanted == nullptr || wanted[i] != out_of_reach) ? 0 : at_zero;
       }
     }
   }
@@ -41,7 +42,7 @@ class DrawnTester final : public Tester {
         expects_more_(expects_more) {}
 
   /// Gives a block's tests their spellings and their nulls. They last until the next block.
-  NullList start(const Block& block, Tests& tests) {
+  NullList start(const Block& block, Tests& tests, const double* wanted = nullptr) {
     // Earlier pairs' patterns stay while they are few, since the cache knows its nulls by their numbers.
     if (nulls.book_bytes() > first_book_bytes_ + plan_.book_bytes) {
       nulls.forget();
@@ -57,17 +58,22 @@ class DrawnTester final : public Tester {
     const std::int64_t at_zero =
         options_.is_sequential() ? (can_close ? -options_.exceedances : 0) : options_.permutations;
     launch_runs("ccc::p_values::start", exec_, 0, block.size,
-                StartTests{.tests = tests, .at_zero = static_cast<TestState>(at_zero)});
+                StartTests{.tests = tests, .at_zero = static_cast<TestState>(at_zero), .wanted = wanted});
     const Progress::Step step(progress_, 0.0, 0.05);
     nulls.spell(block.cursor, tests);
     return nulls.list(tests);
   }
 
-  void test(const Block& block) override {
+  /// Draws give no evidence to rank by, so they rule nothing out.
+  void screen(const Block& block, float* ceilings) override {
+    if (ceilings != nullptr) fill(exec_, ceilings, block.size, std::numeric_limits<float>::max());
+  }
+
+  void find(const Block& block, const double* wanted) override {
     const Region region("ccc::p_values::block");
     const std::int64_t draws = options_.most_draws();
     Tests tests;
-    NullList list = start(block, tests);
+    NullList list = start(block, tests, wanted);
     const Progress::Step step(progress_, 0.05, 1.0);
     if (!options_.is_sequential()) fixed_.count(list, tests, expects_more_);
     for (std::int64_t done = 0; options_.is_sequential() && done < draws && list.size() > 0;) {

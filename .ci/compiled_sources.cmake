@@ -1,0 +1,3 @@
+# Writes the sources of ccc::compiled into a folder, for a compiler that is called by hand.
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/Targets.cmake)
+ccc_write_compiled(${include_dir} ${folder})
