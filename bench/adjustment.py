@@ -31,25 +31,82 @@ def shuffled_within_lineages(seed: int) -> tuple[Any, Any]:
     return values, lineage
 
 
-def redrawn(path: Path) -> Null:
-    """Poisson counts with the totals of a real file's genes and cells."""
-    if path.suffix == ".h5ad":
-        import anndata
+def redrawn(path: Path, label: str | None) -> Null:
+    """Poisson counts with the totals of a real file's cells, and the means of its genes in each type of cell."""
+    import anndata
 
-        counts = sparse.csr_array(anndata.read_h5ad(path).X.T)
-    else:
-        counts = pd.read_csv(path, index_col=0).to_numpy()
-    means = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
-    return lambda seed: (sparse.csr_array(np.random.default_rng(seed).poisson(means)), None)
+    data = anndata.read_h5ad(path)
+    counts = sparse.csc_array(data.X.T)
+    kinds = data.obs[label].to_numpy() if label else np.zeros(data.n_obs)
+    means = np.empty(counts.shape, np.float32)
+    for kind in set(kinds):
+        own = counts[:, kinds == kind]
+        means[:, kinds == kind] = np.outer(own.sum(axis=1), own.sum(axis=0) / own.sum())
+    return lambda seed: (sparse.csr_array(np.random.default_rng(seed).poisson(means)), kinds if label else None)
+
+
+def with_fractions(counts: NDArray[Any], seed: int) -> NDArray[Any]:
+    """As tools that share reads out between transcripts write them."""
+    return np.round(counts * np.random.default_rng(seed).uniform(0.9, 1.1, counts.shape), 3)
+
+
+def cells_as(form: str, seed: int) -> Any:
+    counts = w.cells(1200, 3000, seed, 0)
+    logs = w.log_normalised(counts).toarray()
+    if form == "scaled":
+        return np.minimum((logs - logs.mean(axis=1, keepdims=True)) / (logs.std(axis=1, keepdims=True) + 1e-12), 10)
+    return sparse.csr_array(logs / np.log(2) if form == "log2" else np.round(logs, 2))
+
+
+def shares(seed: int) -> NDArray[Any]:
+    """Relative abundances, where a few taxa bloom and take their share from all others."""
+    random = np.random.default_rng(seed)
+    amounts = random.lognormal(0, 1, (300, 1)) * random.lognormal(0, 0.7, (300, 200))
+    return amounts / (amounts.sum(axis=0) + random.lognormal(6, 1.2, 200))
+
+
+def beside_a_programme(seed: int) -> NDArray[Any]:
+    """A fifth of the genes rise together. They come last, and are not judged."""
+    random = np.random.default_rng(seed)
+    change = (np.arange(1500) >= 1200)[:, None] * random.normal(size=300)
+    means = 100 * random.lognormal(0, 1, (1500, 1)) * random.lognormal(0, 0.4, 300) * np.exp(change)
+    return random.poisson(means * random.gamma(8, 1 / 8, means.shape))
+
+
+def atlas_of(seed: int, objects: int, **options: Any) -> tuple[Any, Any]:
+    counts, kind, donor = w.atlas(1200, objects, seed, **options)
+    return counts, {"type": kind.astype(str), "donor": donor.astype(str)}
+
+
+def bulk(features: int, objects: int, seed: int) -> NDArray[Any]:
+    random = np.random.default_rng(seed)
+    means = 100 * random.lognormal(0, 1.2, (features, 1)) * random.lognormal(0, 0.4, objects)
+    return random.poisson(means * random.gamma(8, 1 / 8, means.shape))
 
 
 NULLS: dict[str, Null] = {
     "cells(1200, 1000)": lambda seed: (w.cells(1200, 1000, seed, 0), None),
     "cells(1200, 10_000), log-normalised": lambda seed: (w.log_normalised(w.cells(1200, 10_000, seed, 0)), None),
+    **{
+        f"cells(1200, 3000), {form}": lambda seed, form=form: (cells_as(form, seed), None)
+        for form in ("log2", "rounded", "scaled")
+    },
     "cells(300, 100_000)": lambda seed: (w.cells(300, 100_000, seed, 0), None),
     "counts(200, 755)": lambda seed: (w.counts(200, 755, seed, 0), None),
     "counts(1200, 755)": lambda seed: (w.counts(1200, 755, seed, 0), None),
+    "counts(1200, 755), with fractions": lambda seed: (with_fractions(w.counts(1200, 755, seed, 0), seed), None),
+    "counts(1200, 755), log2": lambda seed: (np.log2(1 + w.counts(1200, 755, seed, 0)), None),
+    "tissue(1200, 755)": lambda seed: (w.tissue(1200, 755, seed, 0), None),
+    "300 relative abundances": lambda seed: (shares(seed), None),
+    "bulk, beside a programme": lambda seed: (beside_a_programme(seed), None),
+    **{
+        f"bulk, {features} genes of {objects} samples": lambda seed, size=(features, objects): (bulk(*size, seed), None)
+        for features, objects in ((1200, 8), (1200, 14), (40, 300), (99, 300), (99, 10))
+    },
     "donors(1000, 8000)": lambda seed: w.donors(1000, 8000, seed, 0),
+    "atlas(1200, 6000)": lambda seed: atlas_of(seed, 6000),
+    "atlas(1200, 6000, count=8)": lambda seed: atlas_of(seed, 6000, count=8),
+    "atlas(1200, 800, level=100)": lambda seed: atlas_of(seed, 800, level=100),
     "study(600, 500, level=1)": lambda seed: w.study(600, 500, seed, 0, 1),
     "study(600, 500, level=100)": lambda seed: w.study(600, 500, seed, 0, 100),
     "ALL's 400 probes, shuffled within lineages": shuffled_within_lineages,
@@ -66,26 +123,26 @@ def tests_of(data: Any, covariates: Any, **options: Any) -> pd.DataFrame:
     return ccc_kokkos.pairs(data, by=by, correlations="p", **options).dropna(subset="p")
 
 
-def judge(data: Any, covariates: Any) -> tuple[bool, float, dict[str, Any]]:
-    """Whether there is a discovery, the share with p ≤ 0.001 over its due, and the adjustment."""
+def judge(data: Any, covariates: Any, most: int | None, **options: Any) -> tuple[bool, float, str]:
+    """Whether there is a discovery, the share with p ≤ 0.001 over its due, and the method.
+
+    It judges the first 1,200 features, or else the `most` abundant.
+    """
+    totals = np.asarray(abs(data).sum(axis=1))
+    judged = np.argsort(-totals)[:most] if most else np.flatnonzero(totals[: 1200 if len(totals) <= 1500 else None])
+    due = len(judged) * (len(judged) - 1) / 2 * 0.001
     by = None if covariates is None else pd.DataFrame(covariates)
-    varying = int((np.asarray((data != 0).sum(axis=1)) > 0).sum())
-    due = varying * (varying - 1) / 2 * 0.001
-    strongest = ccc_kokkos.pairs(data, by=by, top=int(10 * due))
-    has_discovery = len(ccc_kokkos.pairs(data, by=by, fdr=0.05, top=1)) > 0
-    return has_discovery, (strongest["evidence"] >= 3).sum() / due, strongest.attrs["ccc"]["adjustment"]
+    options |= {"only_features": judged.tolist()} if len(judged) < (totals > 0).sum() else {}
+    top = ccc_kokkos.pairs(data, by=by, top=int(20 * due) + 20, correlations="p", **options)
+    return (top["q"] <= 0.05).any(), (top["p"] <= 0.001).sum() / due, top.attrs["ccc"]["adjustment"]["method"]
 
 
-def print_nulls(nulls: dict[str, Null], only: str, seeds: int) -> None:
-    print("| Data | Method | Slack | Data sets with a discovery | p ≤ 0.001, over its due |\n" + "|---" * 5 + "|")
+def print_nulls(nulls: dict[str, Null], only: str, seeds: int, most: int | None, **options: Any) -> None:
+    print("| Data | Method | Data sets with a discovery | p ≤ 0.001, over its due |\n" + "|---" * 4 + "|")
     for name, make in nulls.items():
-        if not re.search(only, name):
-            continue
-        hits, rates, (*_, how) = zip(*(judge(*make(seed)) for seed in range(seeds)), strict=True)
-        print(
-            f"| {name} | {how['method']} | {how['slack']:.2f} | {sum(hits)} of {seeds} | {np.mean(rates):.2f} |",
-            flush=True,
-        )
+        if re.search(only, name):
+            hits, rates, ways = zip(*(judge(*make(seed), most, **options) for seed in range(seeds)), strict=True)
+            print(f"| {name} | {', '.join(set(ways))} | {sum(hits)} of {seeds} | {np.mean(rates):.2f} |", flush=True)
 
 
 def partial_pearson(counts: NDArray[Any]) -> NDArray[np.float64]:
@@ -157,17 +214,19 @@ def plot_quantiles(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["nulls", "large_nulls", "power", "plot"])
-    parser.add_argument("files", nargs="*", type=Path, help="real counts to redraw, as h5ad or CSV")
+    parser.add_argument("files", nargs="*", type=Path, help="h5ad files of real counts to redraw")
+    parser.add_argument("--by", help="their annotation with the types of cell")
+    parser.add_argument("--most", type=int, help="judge only so many of the most abundant features")
+    parser.add_argument("--option", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="for `pairs`")
     parser.add_argument("--only", default="", metavar="REGEX", help="null data whose name has this")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--output", type=Path, default=Path("null_quantiles.png"))
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     if arguments.what.endswith("nulls"):
-        real = {f"{path.name}, redrawn": redrawn(path) for path in arguments.files}
-        return print_nulls(
-            (NULLS if arguments.what == "nulls" else LARGE_NULLS) | real, arguments.only, arguments.seeds
-        )
+        real = {f"{path.name}, redrawn": redrawn(path, arguments.by) for path in arguments.files}
+        nulls = (NULLS if arguments.what == "nulls" else LARGE_NULLS) | real
+        return print_nulls(nulls, arguments.only, arguments.seeds, arguments.most, **dict(arguments.option))
     print_power(arguments.seeds) if arguments.what == "power" else plot_quantiles(arguments.output)
 
 

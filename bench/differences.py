@@ -45,6 +45,19 @@ def shifted_counts(level: float, objects: int) -> Case:
     return make
 
 
+def one_group_thinned(random: np.random.Generator) -> tuple[Any, dict[str, Any]]:
+    counts = w.cells(1500, 2000, int(random.integers(1 << 30)), signal=1)
+    group = halves(random, 2000)
+    counts.data = random.binomial(counts.data.astype(int), np.where(group[counts.indices], 0.3, 1)).astype(np.float32)
+    return counts, {"by": group, "min_nonzero": "5%"}
+
+
+def one_group_with_gaps(random: np.random.Generator) -> tuple[Any, dict[str, Any]]:
+    values, options = shifted_numbers(random)
+    values[random.random(values.shape) < np.where(options["by"], 0.5, 0.05)] = np.nan
+    return values, options
+
+
 def varying_slopes(has_units: bool) -> Case:
     def make(random: np.random.Generator) -> tuple[Any, dict[str, Any]]:
         donor = np.arange(1200) % 12
@@ -75,6 +88,8 @@ def null_cases(files: list[Path]) -> Iterator[tuple[str, Case]]:
     yield "Shifted means, dependent numbers", shifted_numbers
     yield "Shifted means and depth, bulk counts", shifted_counts(100, 200)
     yield "Shifted means and depth, cells", shifted_counts(0.2, 2000)
+    yield "Dependent cells, one group at 30% of the depth", one_group_thinned
+    yield "Dependent numbers, one group with half of them missing", one_group_with_gaps
     yield "Slopes that vary between 12 donors", varying_slopes(False)
     yield "The same, with units", varying_slopes(True)
     yield from ((f"Random splits of {path.name}", random_splits(path)) for path in files)

@@ -112,6 +112,61 @@ def donors(
     return sparse.vstack(blocks, format="csr"), donor
 
 
+def atlas(
+    features: int = 5_000, objects: int = 6_000, seed: int = 1, level: float = 0.05, types: int = 8, count: int = 1
+) -> tuple[Any, NDArray[Any], NDArray[Any]]:
+    """Independent counts, and each object's type and donor. A fifth of the genes mark types, and all effects multiply.
+
+    `level=0.05` gives droplet cells, and `level=100` bulk samples of several tissues.
+    """
+    rng = np.random.default_rng(seed)
+    shares = 0.7 ** np.arange(types)
+    kind, donor = rng.choice(types, objects, p=shares / shares.sum()), rng.integers(count, size=objects)
+    depths = rng.lognormal(0, 0.4, objects) * rng.lognormal(0, 0.4, types)[kind] * rng.lognormal(0, 0.2, count)[donor]
+    blocks = []
+    for rows, _ in _blocks(rng, features, objects, 0):
+        spread = np.where(rng.random((rows, 1)) < 0.2, 2.0, 0.3)
+        by_type = (
+            level
+            * 10 ** rng.normal(0, 0.9, (rows, 1))
+            * np.exp(spread * rng.normal(size=(rows, types)) - spread**2 / 2)
+        )
+        mean = by_type[:, kind] * rng.lognormal(0, 0.3, (rows, count))[:, donor] * depths
+        blocks.append(sparse.csr_array(rng.poisson(mean * rng.gamma(8, 1 / 8, mean.shape)).astype(np.float32)))
+    return sparse.vstack(blocks, format="csr"), kind, donor
+
+
+def shapes(pairs: int = 1_000, objects: int = 300, seed: int = 1) -> Iterator[tuple[str, NDArray[Any], NDArray[Any]]]:
+    """Yields (name, xs, ys). The first eight are Simon and Tibshirani's. The noise gives the best of nine usual tests a
+    power of about 85% at p = 0.001, on 300 objects."""
+    rng = np.random.default_rng(seed)
+    size = (pairs, objects)
+    u, e = rng.random(size), rng.standard_normal((3, *size))
+    sign, other = rng.choice([-1.0, 1.0], size), rng.random(size)
+    curves = {
+        "linear": (u, 1.15),
+        "parabola": (4 * (u - 0.5) ** 2, 0.802),
+        "cubic": (128 * (u - 1 / 3) ** 3 - 48 * (u - 1 / 3) ** 2 - 12 * (u - 1 / 3), 5.96),
+        "slow sine": (np.sin(4 * np.pi * u), 1.6),
+        "fast sine": (np.sin(16 * np.pi * u), 1.12),
+        "fourth root": (u**0.25, 0.6),
+        "circle": (sign * np.sqrt(1 - (2 * u - 1) ** 2), 0.427),
+        "step": (u > 0.5, 1.77),
+        "two lines": (sign * (2 * u - 1), 0.521),
+        "bump": (np.exp(-0.5 * ((u - 0.75) / 0.05) ** 2), 0.582),
+        "funnel": (0, 0.558 + u),
+    }
+    for name, (curve, noise) in curves.items():
+        yield name, u, curve + noise * e[0]
+    yield "V", e[0], abs(e[0]) + 1.48 * e[1]
+    few = other < 0.15
+    yield "in 15%", np.where(few, 1.5, 1) * e[0], np.where(few, 1.5 * (e[0] + 0.34 * e[1]) / np.hypot(1, 0.34), e[1])
+    level = rng.gamma(4, 0.25, size)
+    yield "exclusion", level * (u < 0.3) + 0.349 * e[0], level * (u > 0.7) + 0.349 * e[1]
+    raised = np.arange(objects) < round(0.03 * objects)
+    yield "raised in 3%", raised + 0.3 * e[0], raised + 0.3 * e[1]
+
+
 def proteins(features: int = 8_000, objects: int = 300, seed: int = 1, signal: float = 0.5) -> NDArray[Any]:
     """Log intensities with about 20% missing, mostly among the faint values."""
     rng = np.random.default_rng(seed)

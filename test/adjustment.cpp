@@ -4,7 +4,7 @@
 
 namespace {
 
-constexpr std::array methods{ccc::AdjustBy::ranks, ccc::AdjustBy::tables};
+constexpr std::array methods{ccc::AdjustBy::automatic, ccc::AdjustBy::ranks, ccc::AdjustBy::tables};
 
 /// Low counts whose means are a batch's plus a depth's. Each odd feature among the first `planted` follows the one
 /// before.
@@ -54,7 +54,8 @@ TEST_ON_SPACES("without covariates, both methods give the plain coefficient") {
   check_close(partial<Exec>(columns, {.covariates = {}, .method = ccc::AdjustBy::tables}),
               compute<Exec>(ccc::all_pairs(features_of<Exec>(columns))).values);
   const Columns untied{columns[0], columns[1], random.with_gaps(columns[1], 0.2), columns[10], columns[11]};
-  check_close(partial<Exec>(untied, {}), compute<Exec>(ccc::all_pairs(features_of<Exec>(untied))).values);
+  check_close(partial<Exec>(untied, {.method = ccc::AdjustBy::ranks}),
+              compute<Exec>(ccc::all_pairs(features_of<Exec>(untied))).values);
 }
 
 TEST_ON_SPACES("tables between two yes-or-no features follow their formula, with each batch's means taken out") {
@@ -172,30 +173,83 @@ TEST_ON_SPACES("by tables, correlations and their bounds are of what the covaria
   }
 }
 
-TEST_ON_SPACES("more pieces let tables follow the steep steps of features that a number almost determines") {
+TEST_ON_SPACES("features that a number almost determines stay independent, and a real link between them shows") {
   Generator random(61);
   const Column depth = ramp(2000);
   Columns columns;
   const auto noise = [&] { return random.below(300) + random.below(300) + random.below(300); };
   while (columns.size() < 4) columns.push_back(numeric(2000, [&](int i) { return i + noise(); }));
-  const auto least_p = [&](int pieces) {
+  while (columns.size() < 6)
+    columns.push_back(numeric(2000, [&](int i) { return std::pow(i - 1000, 2) / 500 + noise(); }));
+  columns.push_back(numeric(2000, [&](int i) { return columns[5].values[i] + noise(); }));
+  const auto p_values = [&](ccc::AdjustBy method, int pieces) {
     const ccc::Adjustment adjustment{.covariates = {{.name = "depth", .values = depth.values, .most_pieces = pieces}},
-                                     .method = ccc::AdjustBy::tables};
-    Doubles values(6);
-    Doubles p(6);
+                                     .method = method};
+    Doubles values(21);
+    Doubles p(21);
     ccc::p_values(Exec{}, ccc::adjusted(Exec{}, features_of<Exec>(columns), adjustment), view_of(values), view_of(p));
-    return *std::min_element(p.begin(), p.end());
+    return p;
   };
-  CHECK(least_p(5) < 1e-10);
-  CHECK(least_p(40) > 1e-3);
-  CHECK_REJECTS(least_p(1), "from 2 to 64 pieces");
+  for (const ccc::AdjustBy method : methods) {
+    const Doubles p = p_values(method, 32);
+    CHECK(*std::min_element(p.begin(), p.end() - 1) > 1e-3);
+    CHECK(p.back() < 1e-10);
+  }
+  CHECK_REJECTS(p_values(ccc::AdjustBy::tables, 1), "from 2 to 64 pieces");
+}
+
+TEST_ON_SPACES("a feature's own ties decide its method, and an odd feature changes only its own pairs") {
+  Generator random(8);
+  const ccc::Adjustment adjustment{.covariates = {{"age", random.uniform(100).values}}};
+  const auto on_off = [&] { return numeric(100, [&](int i) { return i < 15 ? 1 + random.unit() : 0; }); };
+  Columns columns{on_off(), on_off(), random.uniform(100), random.tied(100, 60), random.tied(100, 4)};
+  const auto set = ccc::adjusted(Exec{}, features_of<Exec>(columns), adjustment);
+  for (int i = 0; i < 5; ++i) CHECK(set.is_by_ranks(i) == (i == 2 || i == 3));
+  const Doubles few = compute<Exec>(ccc::cross_pairs(set, set)).values;
+  CHECK(few[1] > 0.8);
+
+  ccc::Adjustment reseeded = adjustment;
+  reseeded.seed = 1;
+  columns.insert(columns.begin(), {random.with_gaps(random.tied(100, 3), 0.1), random.categories(100, 40)});
+  const auto more = ccc::adjusted(Exec{}, features_of<Exec>(columns), reseeded);
+  const Doubles all = compute<Exec>(ccc::cross_pairs(more, more)).values;
+  for (int i = 0; i < 25; ++i) CHECK(all[(2 + i / 5) * 7 + 2 + i % 5] == few[i]);
+}
+
+TEST_ON_SPACES("effects that multiply are removed in each of many strata, from categories too") {
+  constexpr int n = 6000;
+  Generator random(9);
+  const ccc::Covariate depth{.name = "depth", .values = random.uniform(n).values, .is_depth = true};
+  const ccc::Covariate type{"type", numeric(n, [](int i) { return i % 2; }).values, true};
+  const ccc::Covariate donor{"donor", numeric(n, [](int i) { return i / 60; }).values, true};
+  Columns columns;
+  for (int i = 0; i < 8; ++i) {
+    const Column marker = numeric(n, [&](int j) { return random.unit() < type.values[j] * depth.values[j]; });
+    columns.push_back({marker.values, i % 2 == 0});
+  }
+  const auto found = [&](const ccc::Covariate& own) {
+    const auto set = ccc::adjusted(Exec{}, features_of<Exec>(columns), {.covariates = {type, donor, own}});
+    return ccc::select(Exec{}, ccc::all_pairs(set), {.fdr = 0.01}).pairs.size();
+  };
+  CHECK(found({"added", depth.values}) == 28);
+  CHECK(found(depth) == 0);
+}
+
+TEST_ON_SPACES("features that are adjusted by ranks can be permuted") {
+  const Confounded data(30, 1500, 2);
+  const auto set = ccc::adjusted(Exec{}, features_of<Exec>(data.columns),
+                                 {.covariates = {data.batch, data.depth}, .method = ccc::AdjustBy::ranks});
+  const Doubles p = compute<Exec>(ccc::all_pairs(set), {}, {199}).p_values;
+  CHECK(p[0] == 1.0 / 200);
+  const auto low = std::count_if(p.begin(), p.end(), [](double own) { return own <= 0.1; });
+  CHECK_MESSAGE((low > 22 && low < 65), low, " of 435");
 }
 
 TEST_ON_SPACES("grouped features are adjusted as each group would be alone") {
-  const Confounded data(6, 205, 2);
-  std::vector<std::int32_t> labels(205, 0);
+  const Confounded data(6, 204, 2);
+  std::vector<std::int32_t> labels(204, 0);
   std::fill_n(labels.begin(), 100, 1);
-  std::fill_n(labels.begin() + 200, 5, 2);
+  std::fill_n(labels.begin() + 200, 4, 2);
   Columns first = data.columns;
   for (Column& column : first) column.values.resize(100);
   for (const ccc::AdjustBy method : methods) {
@@ -251,7 +305,8 @@ TEST_ON_SPACES("with gaps each feature is fitted on its own objects") {
   };
   const Columns columns{following(), following()};
   CHECK(partial<Exec>(columns, {})[0] > 0.4);
-  CHECK(partial<Exec>(columns, {.covariates = {{"age", age.values}}})[0] < 0.03);
+  for (const ccc::AdjustBy method : methods)
+    CHECK(partial<Exec>(columns, {.covariates = {{"age", age.values}}, .method = method})[0] < 0.03);
 }
 
 TEST_ON_SPACES("adjustments that cannot be made or mixed are refused") {
@@ -265,7 +320,7 @@ TEST_ON_SPACES("adjustments that cannot be made or mixed are refused") {
   CHECK_REJECTS(by({"age", Doubles(59)}), "'age' has 59 values");
   CHECK_REJECTS(ccc::cross_pairs(plain, by(data.depth)), "not adjusted alike");
   CHECK_REJECTS(compute<Exec>(ccc::all_pairs(by(data.depth)), {}, {99}), "cannot be shuffled");
-  CHECK_REJECTS(partial<Exec>({Generator(1).with_gaps(data.columns[0], 0.2), data.columns[1]},
-                              {.covariates = {}, .method = ccc::AdjustBy::tables}),
-                "without gaps");
+  const auto two = features_of<Exec>({Generator(1).categories(60, 3), Generator(2).categories(60, 2)});
+  const auto by_ranks = ccc::adjusted(Exec{}, two, {.covariates = {data.batch}, .method = ccc::AdjustBy::ranks});
+  CHECK_REJECTS(compute<Exec>(ccc::all_pairs(by_ranks)), "two categorical features");
 }

@@ -26,6 +26,7 @@ void use_whole_api(const Kokkos::View<double**>& values, const Kokkos::View<int*
   ccc::count_p_values(exec, pairs, {99});
   const auto sparse = ccc::partition(exec, ccc::sparse_by_feature(1, 3, a, a, x), {.keeps_values = true});
   ccc::grouped(exec, sparse, a);
+  ccc::prepare(exec, {sparse}, {.depths = {{ccc::measure_depth(exec, sparse)}}});
   ccc::evidence(exec, ccc::all_pairs(ccc::adjusted(exec, sparse, {})), out, out);
 
   ccc::correlations(exec, pairs, ccc::Correlation::pearson);

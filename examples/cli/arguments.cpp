@@ -77,10 +77,6 @@ void add_input(CLI::App& app, Arguments& arguments) {
       ->type_name("NAME");
   app.add_option("--layer", arguments.layer, "Of an h5ad file, read this layer or raw in place of X")
       ->type_name("NAME");
-  add_words(
-      app, "--feature-type", [&](const engine::Names& words) { arguments.feature_types = words; },
-      "Of TABLE, read features of this type, or all; by default Gene Expression")
-      ->type_name("TYPE");
   app.add_option("--categorical", arguments.kinds.categorical, "Read these features as categories")->type_name("NAME");
   app.add_option("--numeric", arguments.kinds.numeric, "Read these features as numbers, and their words as missing")
       ->type_name("NAME");
@@ -166,12 +162,6 @@ void check_combination(const Arguments& arguments) {
 }
 
 }  // namespace
-
-std::string spell_flag(std::string option, const std::string& value) {
-  std::replace(option.begin(), option.end(), '_', '-');
-  if (value == "true" || value == "false") return (value == "true" ? "--" : "--no-") + option;
-  return text("--", option, value.empty() ? "" : " ", value);
-}
 
 int Arguments::thread_count() const { return threads ? *threads : static_cast<int>(usable_cores()); }
 

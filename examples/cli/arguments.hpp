@@ -24,7 +24,7 @@ struct Arguments {
   std::optional<Orientation> orientation;
   std::string ids;
   std::string layer;
-  std::vector<std::string> feature_types;
+
   std::vector<std::string> missing_values;
   Kinds kinds;
   engine::Settings settings;  ///< Lists in files are still their paths.
@@ -43,7 +43,6 @@ struct Arguments {
 };
 
 /// An option of the engine's as a flag.
-std::string spell_flag(std::string option, const std::string& value);
 
 /// Returns nothing once it has printed help or the version, which it does only if `may_print`.
 std::optional<Arguments> parse_arguments(int argc, char** argv, bool may_print);

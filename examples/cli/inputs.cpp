@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <filesystem>
+#include <future>
 
 namespace cli {
 namespace {
@@ -50,9 +51,14 @@ engine::Names listed_features(const engine::Names& words, const engine::Table& t
 }
 
 Inputs read_and_prepare(const Arguments& arguments, const NameList& objects, Files& files, std::size_t memory,
-                        Messages& messages) {
+                        const std::function<void()>& start, const engine::Front& of_run, Messages& messages) {
   const ObjectList wanted(objects.names);
-  Tables tables = read_tables(arguments, objects.names.empty() ? nullptr : &wanted, files, memory, messages);
+  // A GPU takes about as long to start as a large table takes to read.
+  auto reading = std::async(std::launch::async, [&] {
+    return read_tables(arguments, objects.names.empty() ? nullptr : &wanted, files, memory, messages);
+  });
+  start();
+  Tables tables = reading.get();
   check_declared(arguments.kinds.categorical, "--categorical", tables);
   check_declared(arguments.kinds.numeric, "--numeric", tables);
   const Remedy turned = other_way(tables.x);
@@ -71,16 +77,11 @@ Inputs read_and_prepare(const Arguments& arguments, const NameList& objects, Fil
   given.list_pairs = [&](const engine::Table& table, const engine::Front& front) {
     return read_pair_list(settings.given.at("pairs").front(), table, memory - std::min(memory, table.bytes()), front);
   };
-  const engine::Say note = [&](const std::string& line) { messages.notes.push_back(line); };
-  const engine::Say warn = [&](const std::string& line) { messages.warnings.push_back(line); };
+  settings.feature_types = {"all"};  // the reader has picked them
+  engine::Front front = front_for(messages);
+  front.policy = of_run.policy, front.ranks = of_run.ranks;
   try {
-    inputs.study = engine::prepare(std::move(given), settings,
-                                   {.warn = warn,
-                                    .note = note,
-                                    .detail = note,
-                                    .spell = spell_flag,
-                                    .expects_ids = true,
-                                    .threads = arguments.thread_count()});
+    inputs.study = engine::prepare(std::move(given), settings, front);
   } catch (const std::invalid_argument& error) {
     throw DataError(error.what());
   }
@@ -135,7 +136,8 @@ std::size_t Inputs::fingerprint() const {
   return hash;
 }
 
-Inputs read_inputs(const Arguments& arguments, Messages& messages) {
+Inputs read_inputs(const Arguments& arguments, const std::function<void()>& start, const engine::Front& front,
+                   Messages& messages) {
   const std::size_t memory = arguments.settings.memory.value_or(ccc::host_memory_limit() / 2);
   NameList objects;
   for (const std::string& word : arguments.settings.objects) {
@@ -146,7 +148,7 @@ Inputs read_inputs(const Arguments& arguments, Messages& messages) {
   }
   Files files;
   try {
-    return read_and_prepare(arguments, objects, files, memory, messages);
+    return read_and_prepare(arguments, objects, files, memory, start, front, messages);
   } catch (const DataError& error) {
     std::string message = error.what();
     for (const Remedy& remedy : error.remedies) {
@@ -155,7 +157,7 @@ Inputs read_inputs(const Arguments& arguments, Messages& messages) {
       const std::string typed = apply(remedy, changed, listed);
       try {
         Messages unheard;
-        read_and_prepare(changed, listed, files, memory, unheard);
+        read_and_prepare(changed, listed, files, memory, start, front, unheard);
       } catch (const DataError&) {
         continue;
       }

@@ -17,6 +17,8 @@ struct Inputs {
   [[nodiscard]] std::size_t fingerprint() const;
 };
 
-Inputs read_inputs(const Arguments& arguments, Messages& messages);
+/// `start` starts the engine, unless it runs.
+Inputs read_inputs(const Arguments& arguments, const std::function<void()>& start, const engine::Front& front,
+                   Messages& messages);
 
 }  // namespace cli

@@ -1,8 +1,10 @@
 // Errors, and the notes that go to standard error.
 #pragma once
 
+#include <engine/front.hpp>
 #include <engine/text.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
@@ -57,5 +59,18 @@ struct Messages {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
+
+inline std::string spell_flag(std::string option, const std::string& value) {
+  std::replace(option.begin(), option.end(), '_', '-');
+  if (value == "true" || value == "false") return (value == "true" ? "--" : "--no-") + option;
+  return text("--", option, value.empty() ? "" : " ", value);
+}
+
+/// For the engine's part in reading.
+inline engine::Front front_for(Messages& messages) {
+  const engine::Say note = [&messages](const std::string& line) { messages.notes.push_back(line); };
+  const engine::Say warn = [&messages](const std::string& line) { messages.warnings.push_back(line); };
+  return {.warn = warn, .note = note, .detail = note, .spell = spell_flag, .expects_ids = true};
+}
 
 }  // namespace cli

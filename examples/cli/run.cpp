@@ -12,7 +12,6 @@
 
 #include <array>
 #include <filesystem>
-#include <future>
 #include <iostream>
 #include <thread>
 #include <utility>
@@ -96,7 +95,6 @@ void Run::open(const std::string& path) {
   if (cluster_.rank() == 0) outputs_.emplace_back(path);
 }
 
-/// A GPU takes about as long to start as a large table takes to read.
 void Run::read_and_start() {
   Messages messages;
   const auto print = [&] {
@@ -106,10 +104,11 @@ void Run::read_and_start() {
     if (messages.warnings.size() > most)
       warn(text("and ", messages.warnings.size() - most, " more; the last: ", messages.warnings.back()));
   };
-  std::future<Inputs> reading = std::async(std::launch::async, [&] { return read_inputs(arguments_, messages); });
-  engine_.emplace(arguments_.threads);
   try {
-    inputs_ = reading.get();
+    const auto start = [&] {
+      if (!engine_) engine_.emplace(arguments_.threads);
+    };
+    inputs_ = read_inputs(arguments_, start, front_, messages);
   } catch (const DataError&) {
     print();  // what was skipped may be the cause
     throw;
@@ -160,7 +159,7 @@ engine::Front Run::make_front() const {
       .note = [this](const std::string& line) { note(line); },
       .detail = [this](const std::string& line) { note(line); },
       .spell = spell_flag,
-      .threads = arguments_.thread_count(),
+
       .ranks = {.rank = cluster_.rank(),
                 .size = cluster_.size(),
                 .here = std::max(1, cluster_.ranks_here()),

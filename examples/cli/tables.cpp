@@ -29,14 +29,14 @@ class TableReader {
 
   Source open(const std::string& path, bool is_first) {
     Wishes wishes{.layer = arguments_.layer,
-                  .prefers_counts = arguments_.settings.minds_depth() || arguments_.settings.by_total,
+                  .settings = arguments_.settings,
                   .kinds = kinds_,
                   .missing = MissingMarks(arguments_.missing_values),
                   .memory = left(),
                   .threads = static_cast<unsigned>(arguments_.thread_count())};
     if (is_first)
       wishes.orientation = arguments_.orientation, wishes.ids = arguments_.ids,
-      wishes.feature_types = arguments_.feature_types;
+      wishes.feature_types = arguments_.settings.feature_types;
     Source source = read_source(path, wishes, files_, messages_);
     const Input* input = std::get_if<Input>(&source);
     if (is_first && !wishes.layer.empty() && (input == nullptr || !input->is_fixed))

@@ -4,12 +4,11 @@ target_compile_features(ccc_engine_types INTERFACE cxx_std_20)
 get_target_property(library_folders ccc::ccc INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(ccc_engine_types INTERFACE .. ${library_folders})
 
-add_library(ccc_study STATIC annotations.cpp counts.cpp depth.cpp join.cpp names.cpp object_list.cpp options.cpp
+add_library(ccc_study STATIC annotations.cpp genes.cpp join.cpp names.cpp object_list.cpp options.cpp
                              pair_list.cpp roles.cpp study.cpp table.cpp values.cpp)
-find_package(Threads REQUIRED)
-target_link_libraries(ccc_study PUBLIC ccc_engine_types PRIVATE Threads::Threads)
-add_library(ccc_engine STATIC adjustment.cpp advice.cpp differences.cpp engine.cpp groups.cpp matrices.cpp pairs.cpp
+target_link_libraries(ccc_study PUBLIC ccc_engine_types)
+add_library(ccc_engine STATIC adjustment.cpp advice.cpp depths.cpp differences.cpp engine.cpp groups.cpp matrices.cpp pairs.cpp
                               partition.cpp provenance.cpp row_maker.cpp sets.cpp take_dense.cpp)
 target_link_libraries(ccc_engine PUBLIC ccc_study PRIVATE ccc::compiled)
-target_link_libraries(ccc_study INTERFACE ccc_engine) # which copies dense values, wherever they lie
+target_link_libraries(ccc_study INTERFACE ccc_engine) # which measures depth, and copies dense values
 set_target_properties(ccc_study ccc_engine PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,6 +1,8 @@
 #include "sets.hpp"
 #include "text.hpp"
 
+#include <ccc/prepare.hpp>
+
 namespace engine {
 namespace {
 
@@ -13,73 +15,95 @@ std::string role_in_words(const Covariate& column) {
   return text(shown(column.name), " (", std::unique(values.begin(), values.end()) - values.begin(), " categories)");
 }
 
-}  // namespace
-
-ccc::AdjustBy Sets::method() const {
-  const auto suits = [](const ccc::Features<>& set) { return ccc::suits_tables(set); };
-  std::vector<const Values*> values{&study_.x.values};
-  if (study_.against) values.push_back(&study_.against->values);
-  return std::all_of(features_.begin(), features_.end(), suits) && are_mostly_low(values, front_.threads)
-             ? ccc::AdjustBy::tables
-             : ccc::AdjustBy::ranks;
+std::string joined(const Names& words) {
+  std::string all;
+  for (const std::string& word : words) all += (all.empty() ? "" : ", ") + word;
+  return all;
 }
 
-void Sets::adjust() {
-  if (std::all_of(study_.covariates.begin(), study_.covariates.end(), std::mem_fn(&Covariate::makes_groups))) return;
-  ccc::Adjustment adjustment{
-      .covariates = {}, .method = method(), .slack = study_.slack, .seed = settings_.permutations.seed};
+std::string finding_in_words(const ccc::Depth& depth) {
+  using Values = ccc::Depth::Values;
+  if (depth.values == Values::scaled)
+    return "the values look scaled, so only whether each is above its feature's lowest is used. Counts would find more";
+  if (!depth.units.empty()) return "the values were normalised from counts, which are used in their place";
+  return depth.values == Values::counts ? "the values look like counts" : "nearly all features rise together";
+}
+
+}  // namespace
+
+void Sets::prepare() {
+  ccc::Preparation how{.adjustment = {.seed = settings_.permutations.seed},
+                       .depths = std::vector(study_.depths.begin(), study_.depths.begin() + std::ssize(features_)),
+                       .combine = settings_.combine,
+                       .keeps_values = settings_.needs_values()};
+  std::vector<const Covariate*> grouping;
   for (const Covariate& column : study_.covariates) {
-    if (column.makes_groups()) continue;
-    ccc::Covariate own{.name = column.name, .values = column.values, .is_categorical = column.role == Role::category};
-    if (adjustment.method == ccc::AdjustBy::tables)
-      own.most_pieces = std::max(own.most_pieces, column.pieces_for_tables);
-    adjustment.covariates.push_back(std::move(own));
+    if (column.makes_groups()) {
+      grouping.push_back(&column);
+    } else if (!column.is_depth) {
+      how.adjustment.covariates.push_back({column.name, column.values, column.role == Role::category});
+    }
+    for (ccc::Depth& depth : *how.depths) {
+      if (column.is_depth && column.makes_groups()) depth.by_object.clear();
+    }
   }
-  if (!is_grouped()) plain_ = features_;
-  for (ccc::Features<>& set : features_) {
-    set = ccc::adjusted(Exec{}, set, adjustment, policy(Task::partitioning));
-    adjustment.first_place += set.size();
+  if (!grouping.empty()) groups_ = find_groups(grouping);
+  how.groups = groups_.labels;
+  if (is_permuted()) how.adjustment.method = ccc::AdjustBy::ranks;
+  ccc::Prepared<> prepared = ccc::prepare(Exec{}, std::move(features_), how, policy(Task::partitioning));
+  features_ = std::move(prepared.sets);
+  plain_ = std::move(prepared.plain);
+  for (std::size_t i = 0; method() == "ranks" && i < plain_.size(); ++i) held_bytes_ += plain_[i].bytes();
+}
+
+Names Sets::roles(bool of_groups) const {
+  Names all;
+  for (const Covariate& column : study_.covariates) {
+    if (column.makes_groups() == of_groups) all.push_back(role_in_words(column));
   }
-  adjusted_by_ = adjustment.method;
-  if (adjusted_by_ != ccc::AdjustBy::ranks) return;
-  for (const ccc::Features<>& set : plain_) held_bytes_ += set.bytes();
+  return all;
+}
+
+std::string Sets::method() const {
+  if (roles(false).empty()) return is_grouped() ? "groups" : "none";
+  if (is_permuted()) return "ranks";
+  std::array<std::int64_t, 2> smooth{};
+  bool has_ties = false;
+  for (std::size_t side = 0; side < features_.size(); ++side) {
+    const ccc::Features<>& set = plain_.empty() ? features_[side] : plain_[side];
+    for (std::int64_t i = 0; i < set.size(); ++i) {
+      smooth[side] += set.is_smooth(i) ? 1 : 0;
+      has_ties |= !set.is_smooth(i) && !set.is_constant(i);
+    }
+  }
+  if (!has_ties) return "ranks";
+  return (study_.against ? smooth[0] * smooth[1] > 0 : smooth[0] > 1) ? "ranks and tables" : "tables";
 }
 
 Facts Sets::adjustment() const {
-  if (study_.covariates.empty()) return {{"method", std::string("none")}};
-  Names covariates;
-  Names grouped_by;
-  for (const Covariate& column : study_.covariates)
-    (column.makes_groups() ? grouped_by : covariates).push_back(role_in_words(column));
-  Facts facts{{"method", std::string(adjusted_by_ ? method_name() : "groups")}};
-  if (adjusted_by_) facts.insert(facts.end(), {{"covariates", covariates}, {"slack", study_.slack}});
-  facts.emplace_back("recovered_counts", study_.has_recovered_counts);
-  if (is_grouped()) facts.insert(facts.end(), {{"groups", std::ssize(groups_.names)}, {"grouped_by", grouped_by}});
+  Facts facts{{"method", method()}};
+  if (study_.covariates.empty()) return facts;
+  if (!roles(false).empty()) facts.emplace_back("covariates", roles(false));
+  if (!study_.depths[0].by_object.empty()) facts.emplace_back("depth_error", study_.depths[0].error);
+  facts.emplace_back("recovered_counts", !study_.depths[0].units.empty() || !study_.depths[1].units.empty());
+  if (is_grouped()) facts.insert(facts.end(), {{"groups", std::ssize(groups_.names)}, {"grouped_by", roles(true)}});
   if (null_) facts.emplace_back("shuffles", null_->shuffles);
   return facts;
 }
 
 void Sets::tell_adjustment() const {
-  std::string adjusted;
-  std::string grouped;
-  bool is_unasked = false;
-  for (const Covariate& column : study_.covariates) {
-    std::string& list = column.makes_groups() ? grouped : adjusted;
-    list += (list.empty() ? "" : ", ") + role_in_words(column);
-    is_unasked |= column.is_depth && !settings_.by_total;
-  }
-  std::string line;
-  if (is_unasked) line = "the values look like counts: ";
-  if (study_.has_recovered_counts) line = "the values were normalised from counts, which are used in their place: ";
-  if (!grouped.empty()) line += "grouped by " + grouped + (adjusted.empty() ? "" : ", and within each group ");
-  if (!adjusted.empty()) line += text("adjusted for ", adjusted, ", by ", method_name());
+  if (study_.covariates.empty()) return;
+  const ccc::Depth& depth = study_.depths[study_.depths[0].by_object.empty() ? 1 : 0];
+  const bool is_unasked = !depth.by_object.empty() && !settings_.by_total;
+  std::string line = is_unasked || depth.changes_values() ? finding_in_words(depth) + ": " : "";
+  if (is_grouped()) line += "grouped by " + joined(roles(true));
+  if (settings_.combine == ccc::Combine::range && !depth.totals.empty() && !roles(false).empty())
+    line += ", thinned to one depth";
+  if (!roles(false).empty())
+    line +=
+        text(is_grouped() ? ", and within each group " : "", "adjusted for ", joined(roles(false)), ", by ", method());
   if (is_unasked) line += ". To leave depth in, give " + front_.spell("by_total", "false");
   (is_unasked ? front_.note : front_.detail)(line);
-  if (study_.slack <= 1.1 || is_grouped()) return;
-  front_.note(text("so few features measure depth poorly for so many objects. The null is widened ",
-                   std::round(10 * study_.slack) / 10,
-                   " times, which makes p-values cautious: give all features, and pick some with ",
-                   front_.spell("only_features", "")));
 }
 
 }  // namespace engine

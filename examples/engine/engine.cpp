@@ -32,8 +32,6 @@ void start(std::optional<int> threads) {
 
 void stop() { Kokkos::finalize(); }
 
-int threads() { return Kokkos::DefaultHostExecutionSpace{}.concurrency(); }
-
 void prepare_fork() {
 #ifdef KOKKOS_ENABLE_OPENMP
   omp_pause_resource_all(omp_pause_soft);
@@ -68,9 +66,15 @@ Analysis::~Analysis() = default;
 
 Provenance Analysis::provenance() const { return provenance_of(study_, sets_->adjustment()); }
 
-std::vector<double> Analysis::values(bool of_y, std::int64_t feature) const {
-  if (sets_->has_residuals()) return ccc::kept_values(Exec{}, of_y ? sets_->y() : sets_->x(), feature);
-  return (of_y ? study_.y() : study_.x).values.column(feature);
+std::vector<double> Analysis::values(bool of_y, std::int64_t feature, bool are_residuals) const {
+  const ccc::Features<>& set = of_y ? sets_->y() : sets_->x();
+  if (set.is_categorical(feature)) return (of_y ? study_.y() : study_.x).values.column(feature);
+  const auto& sets = are_residuals || sets_->plain().empty() ? sets_->all() : sets_->plain();
+  return ccc::kept_values(Exec{}, of_y ? sets.back() : sets.front(), feature);
+}
+
+bool Analysis::has_residuals(ccc::PairIndex pair) const {
+  return !sets_->is_grouped() && sets_->x().is_by_ranks(pair.x) && sets_->y().is_by_ranks(pair.y);
 }
 
 FeatureCounts Analysis::counts(bool of_y) const {

@@ -19,9 +19,6 @@ void prepare_fork();
 /// Whether that is enough: a GPU does not survive a fork.
 bool survives_fork();
 
-/// Of the host.
-int threads();
-
 /// Has the keys version, kokkos, back_end, device and counting.
 std::map<std::string, std::string> info();
 
@@ -54,8 +51,11 @@ class Analysis {
 
   [[nodiscard]] FeatureCounts counts(bool of_y) const;
   [[nodiscard]] Provenance provenance() const;
-  /// A feature's values, or its residuals if the coefficient is of those. They need the column "pearson".
-  [[nodiscard]] std::vector<double> values(bool of_y, std::int64_t feature) const;
+  /// Whether a pair's coefficient is that of its residuals.
+  [[nodiscard]] bool has_residuals(ccc::PairIndex pair) const;
+  /// A feature's values as the job took them, or its residuals. They need the column "pearson".
+  [[nodiscard]] std::vector<double> values(bool of_y, std::int64_t feature, bool are_residuals) const;
+
   /// A table with the job's columns and no rows.
   [[nodiscard]] Rows header() const;
 

@@ -38,7 +38,7 @@ struct Front {
   /// How its user writes an option such as max_permutations, with a value unless that is empty.
   std::function<std::string(std::string option, const std::string& value)> spell{};
   bool expects_ids = false;  ///< Tables without them are matched by their order, with a warning.
-  int threads = 1;           ///< For passes over the values, which may come before the engine has started.
+
   Ranks ranks{};
 };
 

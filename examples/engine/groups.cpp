@@ -61,18 +61,6 @@ Groups find_groups(const std::vector<const Covariate*>& columns) {
   return groups;
 }
 
-void Sets::group() {
-  std::vector<const Covariate*> columns;
-  for (const Covariate& column : study_.covariates) {
-    if (column.makes_groups()) columns.push_back(&column);
-  }
-  if (columns.empty()) return;
-  Groups groups = find_groups(columns);
-  for (ccc::Features<>& set : features_)
-    set = ccc::grouped(Exec{}, set, groups.labels, settings_.combine, policy(Task::partitioning));
-  groups_ = std::move(groups);
-}
-
 void Sets::check_groups() const {
   std::vector<std::int64_t> sizes;
   Names skipped;

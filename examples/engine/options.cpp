@@ -69,6 +69,8 @@ const Option every_option[] = {
    [](S& s, W w) { s.missing = static_cast<ccc::Missing>(w.choice(w.one(), {"pairwise", "error"})); }},
   {"label", Type::word, "COLUMN", "", "Input", "Name the features in results by this column, such as their symbols",
    [](S& s, W w) { s.label = w.one(); }},
+  {"feature_type", Type::words, "TYPE|all", "", "Input", "Of single-cell data, use the features of this type; by default the genes",
+   [](S& s, W w) { s.feature_types = w.all; }},
   {"memory", Type::word, "SIZE", "", "Input", "Memory to stay within, such as 16G; by default most of what is free", set_memory},
 
   {"objects", Type::words, "LIST", "", "Filters", "Use only the objects with these ids, or with ids like 'S*'",
@@ -88,7 +90,7 @@ const Option every_option[] = {
 
   {"by", Type::words, "NAME[,NAME]", "", "Adjustment", "Adjust for these annotations",
    [](S& s, W w) { s.by = w.all; }},
-  {"by_total", Type::flag, "", "", "Adjustment", "Adjust for each object's depth; by default if the values are counts and evidence is used",
+  {"by_total", Type::flag, "", "", "Adjustment", "Adjust for each object's depth; by default if the table has one and evidence is used",
    [](S& s, W w) { s.by_total = w.flag(); }},
   {"bins", Type::whole, "N", "", "Adjustment", "Make groups of the numbers and of depth too, with so many bins for each",
    [](S& s, W w) { s.bins = static_cast<int>(w.count(2, ccc::max_k)); }},
@@ -121,7 +123,7 @@ const Option every_option[] = {
    [](S& s, W w) { s.permutations.exceedances = w.count(1, ccc::max_exceedances); }},
   {"max_permutations", Type::whole, "C", "1000000", "Significance", "With auto, the most draws for a pair",
    [](S& s, W w) { s.permutations.max_permutations = w.count(1, ccc::max_permutations); }},
-  {"seed", Type::whole, "S", "0", "Adjustment", "Of permutations and broken ties",
+  {"seed", Type::whole, "S", "0", "Adjustment", "Of permutations, the ties that they break, and thinned counts",
    [](S& s, W w) { s.permutations.seed = w.whole<std::uint64_t>(w.one(), 0, std::numeric_limits<std::uint64_t>::max()); }},
 
   {"with", Type::words, "p,pearson,spearman", "", "Output", "Add p and q, or these correlations of the pairs", set_columns},

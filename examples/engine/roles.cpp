@@ -18,17 +18,7 @@ bool are_run_of_codes(const std::set<double>& distinct) {
 /// A min or a range needs groups, which numbers make if nothing else does.
 bool are_numbers_binned(const std::vector<Covariate>& covariates, const Settings& settings) {
   const bool has_groups = std::any_of(covariates.begin(), covariates.end(), std::mem_fn(&Covariate::makes_groups));
-  return settings.bins_numbers() || (settings.combine != ccc::Combine::mean && !has_groups);
-}
-
-double mean_group_size(const std::vector<Covariate>& covariates, std::int64_t objects) {
-  std::vector<std::vector<double>> keys(objects);
-  double bins = 1;
-  for (const Covariate& column : covariates) {
-    bins *= column.role == Role::bins ? column.bins : 1;
-    for (std::int64_t i = 0; column.role == Role::groups && i < objects; ++i) keys[i].push_back(column.values[i]);
-  }
-  return static_cast<double>(objects) / bins / static_cast<double>(std::set(keys.begin(), keys.end()).size());
+  return settings.given.contains("bins") || (settings.combine != ccc::Combine::mean && !has_groups);
 }
 
 }  // namespace
@@ -49,7 +39,7 @@ void assign_roles(std::vector<Covariate>& covariates, const Settings& settings) 
   }
   // Beside a condition, the donors' ages are something to allow for, and no groups to compare.
   const auto grouping = std::count_if(covariates.begin(), covariates.end(), std::mem_fn(&Covariate::makes_groups));
-  if (!settings.bins_numbers() && grouping > std::ssize(repeated_measures)) {
+  if (!settings.given.contains("bins") && grouping > std::ssize(repeated_measures)) {
     for (Covariate* column : repeated_measures) column->role = Role::number;
   }
   if (!are_numbers_binned(covariates, settings)) return;
@@ -60,20 +50,8 @@ void assign_roles(std::vector<Covariate>& covariates, const Settings& settings) 
   }
 }
 
-std::optional<Covariate> role_of_depth(const std::vector<Covariate>& covariates, std::int64_t objects,
-                                       const Settings& settings) {
-  const bool is_binned = are_numbers_binned(covariates, settings);
-  Covariate depth{.name = "depth",
-                  .values = {},
-                  .role = is_binned ? Role::bins : Role::number,
-                  .bins = settings.bins,
-                  .is_depth = true};
-  if (settings.by_total) return depth;
-  constexpr double least_to_adjust = 15;  // which can bear the depths of two tables
-  constexpr double least_in_a_bin = 10;
-  const double size = settings.makes_groups() ? mean_group_size(covariates, objects) : static_cast<double>(objects);
-  depth.bins = static_cast<int>(std::min<double>(settings.bins, size / least_in_a_bin));
-  return (is_binned ? depth.bins > 1 : size >= least_to_adjust) ? std::optional(depth) : std::nullopt;
+int bins_of_depth(const std::vector<Covariate>& covariates, const Settings& settings) {
+  return are_numbers_binned(covariates, settings) ? settings.bins : 0;
 }
 
 }  // namespace engine

@@ -14,7 +14,7 @@ struct Covariate {
   Names categories{};  ///< If the values are codes.
   Role role = Role::number;
   int bins = 0;
-  int pieces_for_tables = 0;  ///< Where that is more than usual.
+
   bool is_depth = false;
 
   [[nodiscard]] bool makes_groups() const { return role == Role::groups || role == Role::bins; }
@@ -22,8 +22,7 @@ struct Covariate {
 
 void assign_roles(std::vector<Covariate>& covariates, const Settings& settings);
 
-/// Depth as a covariate beside these, without its values. Nothing if it is unasked and the groups are too small for it.
-std::optional<Covariate> role_of_depth(const std::vector<Covariate>& covariates, std::int64_t objects,
-                                       const Settings& settings);
+/// Into how many bins a depth is cut beside these, or 0 if it is adjusted for.
+int bins_of_depth(const std::vector<Covariate>& covariates, const Settings& settings);
 
 }  // namespace engine

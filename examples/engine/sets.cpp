@@ -2,18 +2,37 @@
 
 namespace engine {
 
+ccc::Options options_for(const Settings& settings, bool keeps_values) {
+  return {.k = settings.k,
+          .min_objects = settings.min_objects,
+          .min_nonzero = settings.is_min_nonzero_a_share ? 0 : std::llround(settings.min_nonzero),
+          .keeps_values = keeps_values,
+          .min_nonzero_share = settings.is_min_nonzero_a_share ? settings.min_nonzero / 100 : 0};
+}
+
+ccc::Policy policy_for(Task task, const Settings& settings, const Front& front, std::size_t held) {
+  ccc::Policy policy = front.policy(task);
+  policy.memory_budget = settings.memory.value_or(0);
+  // Ranks that start together would each find all of the machine free.
+  const std::size_t host =
+      settings.memory.value_or(front.ranks.here > 1 ? ccc::host_memory_limit() / 5 * 4 / front.ranks.here : 0);
+  if (host != 0) policy.host_memory_budget = host - std::min(host - 1, held);
+  return policy;
+}
+
 Sets::Sets(const Study& study, const Front& front)
     : study_(study), settings_(study.settings), front_(front), held_bytes_(study.bytes()) {
-  const ccc::Options options{.k = settings_.k,
-                             .min_objects = settings_.min_objects,
-                             .min_nonzero = settings_.is_min_nonzero_a_share ? 0 : std::llround(settings_.min_nonzero),
-                             .keeps_values = settings_.needs_values(),
-                             .min_nonzero_share = settings_.is_min_nonzero_a_share ? settings_.min_nonzero / 100 : 0};
-  features_.push_back(partition(study.x.values, options, policy(Task::partitioning)));
-  if (study.against) features_.push_back(partition(study.against->values, options, policy(Task::partitioning)));
-  if (study.covariates.empty()) return;
-  group();
-  adjust();
+  for (std::size_t side = 0; side < (study.against ? 2 : 1); ++side) {
+    const ccc::Depth& depth = study.depths[side];
+    const bool keeps_values = settings_.needs_values() || depth.changes_values() ||
+                              (settings_.combine == ccc::Combine::range && !depth.totals.empty());
+    const std::any ready = std::exchange(study.partitioned[side], {});
+    features_.push_back(ready.has_value()
+                            ? std::any_cast<ccc::Features<>>(ready)
+                            : partition((side == 0 ? study.x : study.y()).values, options_for(settings_, keeps_values),
+                                        policy(Task::partitioning)));
+  }
+  prepare();
   tell_adjustment();
   if (is_grouped()) check_groups();
 }
@@ -42,16 +61,6 @@ ccc::Selection Sets::selection() const {
   ccc::Selection selection = settings_.selection;
   selection.p_values = p_values();
   return selection;
-}
-
-ccc::Policy Sets::policy(Task task) const {
-  ccc::Policy policy = front_.policy(task);
-  policy.memory_budget = settings_.memory.value_or(0);
-  // Ranks that start together would each find all of the machine free.
-  const std::size_t host =
-      settings_.memory.value_or(front_.ranks.here > 1 ? ccc::host_memory_limit() / 5 * 4 / front_.ranks.here : 0);
-  if (host != 0) policy.host_memory_budget = host - std::min(host - 1, held_bytes_);
-  return policy;
 }
 
 }  // namespace engine

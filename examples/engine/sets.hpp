@@ -35,20 +35,23 @@ class Sets {
   [[nodiscard]] const Names& group_names() const { return groups_.names; }
   [[nodiscard]] bool is_grouped() const { return !groups_.names.empty(); }
   [[nodiscard]] bool has_evidence() const { return !is_grouped() || settings_.compares_groups(); }
-  [[nodiscard]] bool has_residuals() const { return adjusted_by_ == ccc::AdjustBy::ranks && !is_grouped(); }
+
   [[nodiscard]] std::optional<ccc::PermutationOptions> p_values() const;
   [[nodiscard]] ccc::Selection selection() const;
   /// With what the study's own data leaves of the budget.
-  [[nodiscard]] ccc::Policy policy(Task task) const;
+  [[nodiscard]] ccc::Policy policy(Task task) const { return policy_for(task, settings_, front_, held_bytes_); }
   [[nodiscard]] Facts adjustment() const;
 
  private:
-  void group();
+  void prepare();
   void check_groups() const;
-  void adjust();
+
   void tell_adjustment() const;
-  [[nodiscard]] ccc::AdjustBy method() const;
-  [[nodiscard]] const char* method_name() const { return adjusted_by_ == ccc::AdjustBy::tables ? "tables" : "ranks"; }
+  /// The covariates in words: those that make groups, or the others.
+  [[nodiscard]] Names roles(bool of_groups) const;
+  [[nodiscard]] std::string method() const;
+  /// Of adjusted features, only those by ranks can be. A mean of groups has no other test.
+  [[nodiscard]] bool is_permuted() const { return p_values().value_or(ccc::PermutationOptions{}).is_drawn(); }
 
   const Study& study_;
   const Settings& settings_;
@@ -57,7 +60,7 @@ class Sets {
   std::vector<ccc::Features<>> features_;
   std::vector<ccc::Features<>> plain_;
   Groups groups_;
-  std::optional<ccc::AdjustBy> adjusted_by_;
+
   std::optional<ccc::ShuffledScores> null_;
 };
 

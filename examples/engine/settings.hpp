@@ -18,6 +18,7 @@ struct Settings {
   ccc::ClusterCounts k{};
   std::optional<std::size_t> memory{};
   std::string label{};
+  Names feature_types{};
 
   Names objects{};
   std::map<std::string, Names> where{};
@@ -48,13 +49,10 @@ struct Settings {
   [[nodiscard]] bool has_p_values() const { return permutations.is_drawn() || selection.fdr || with_p; }
   /// Whether the range of the groups' coefficients is tested.
   [[nodiscard]] bool compares_groups() const { return combine == ccc::Combine::range && has_p_values(); }
-  [[nodiscard]] bool makes_groups() const { return given.contains("combine") || bins_numbers(); }
-  /// Adjusted features cannot be permuted, so a mean that is tested has bins in place of an adjustment.
-  [[nodiscard]] bool bins_numbers() const {
-    const bool is_permuted = permutations.is_drawn() || (given.contains("combine") && has_p_values());
-    return given.contains("bins") || (is_permuted && combine == ccc::Combine::mean);
+  [[nodiscard]] bool makes_groups() const {
+    return given.contains("combine") || given.contains("bins") || permutations.is_drawn();
   }
-  /// Whether counts are adjusted for depth without being asked.
+  /// Whether a depth is allowed for without being asked.
   [[nodiscard]] bool minds_depth() const {
     return !given.contains("by_total") && !is_like_reference &&
            (has_p_values() || (selects() && selection.sort == ccc::Sort::evidence));

@@ -1,4 +1,5 @@
 #include "study.hpp"
+#include "genes.hpp"
 
 #include "annotations.hpp"
 #include "object_list.hpp"
@@ -76,12 +77,14 @@ class Preparation {
     record_shapes();
     study_.x = std::move(inputs_.x);
     study_.against = std::move(inputs_.against);
+    keep_types(study_.x, settings_.feature_types);
+    if (study_.against) keep_types(*study_.against, {});
     load_annotations();
     match_tables();
     filter_objects();
     assign_roles(study_.covariates, settings_);
-    measure_depth(study_.x, settings_.by_total);
-    if (study_.against) measure_depth(*study_.against, false);
+    add_depth(false);
+    if (study_.against && settings_.against_annotations.empty()) add_depth(true);
     pick_against();
     pick_features();
     check();
@@ -110,6 +113,11 @@ class Preparation {
       return table;
     check_room_to_copy(table, std::ssize(features), std::ssize(objects));
     return table.take(features, objects);
+  }
+
+  void keep_types(Table& table, const Names& asked) const {
+    const Places kept = of_wanted_types(table.aliases, table.values.features(), asked, table.title, front_);
+    table = take(table, kept, all_places(table.values.objects()));
   }
 
   Matches joined(Table& other, bool misses_unmatched) {
@@ -237,33 +245,24 @@ class Preparation {
     }
   }
 
-  void measure_depth(Table& table, bool is_asked) {
-    if ((!settings_.by_total && !settings_.minds_depth()) || table.has_ranks) return;
-    const std::optional<CountsAre> kind = recognise_counts(table.values, front_.threads);
-    if (!kind && !is_asked) return;
+  void add_depth(bool of_y) {
+    measure_depth(study_, of_y, front_);
+    const std::vector<double>& values = study_.depths[of_y].by_object;
     const bool is_second = !study_.covariates.empty() && study_.covariates.back().is_depth;
-    if (is_second && study_.covariates.back().makes_groups()) return;  // bins of both would leave no objects in them
-    std::optional<Covariate> column = role_of_depth(study_.covariates, table.values.objects(), settings_);
-    if (!column && settings_.makes_groups())
-      front_.warn(table.title +
-                  " looks like counts, which all follow depth, but the groups are too small to allow for it");
-    if (!column) return;
-    if (kind && kind != CountsAre::raw) {
-      check_room_to_copy(table, table.values.features(), table.values.objects());
-      table.values = recover_counts(table.values, *kind);
-      study_.has_recovered_counts = true;
-    }
-    Depth depth = depth_of(table.values, front_.threads);
-    if (is_second) column->name = "the second table's depth";
-    column->values = std::move(depth.by_object);
-    column->pieces_for_tables = depth.pieces;
-    study_.covariates.push_back(std::move(*column));
-    study_.slack = std::max(study_.slack, depth.slack);
+    const int bins = is_second ? study_.covariates.back().bins : bins_of_depth(study_.covariates, settings_);
+    if (values.empty() || (is_second && bins > 0)) return;  // bins of both would leave no objects in them
+    study_.covariates.push_back({.name = is_second ? "the second table's depth" : "depth",
+                                 .values = values,
+                                 .role = bins > 0 ? Role::bins : Role::number,
+                                 .bins = bins,
+                                 .is_depth = true});
   }
 
   void pick_against() {
     if (settings_.against_features.empty()) return;
     const Table& source = study_.y();
+    if (!study_.against) study_.depths[1] = study_.depths[0];
+    study_.partitioned[1].reset();
     study_.against = take(source, find_listed(source, settings_.against_features, "against_features", front_),
                           all_places(source.values.objects()));
   }
@@ -280,6 +279,7 @@ class Preparation {
     if (settings_.most_variable) keep_most_variable(features, x.values, *settings_.most_variable);
     if (settings_.compares_groups() && !study_.listed.empty()) keep_listed(features);
     if (std::ssize(features) < x.values.features()) {
+      study_.partitioned[0].reset();
       x = take(x, features, all_places(x.values.objects()));
       renumber_listed(features);
     }

@@ -1,9 +1,11 @@
 // A job's tables, on the objects and features that its joins and filters leave.
 #pragma once
 
-#include "counts.hpp"
-#include "depth.hpp"
 #include "roles.hpp"
+
+#include <ccc/types/depth.hpp>
+
+#include <any>
 
 namespace engine {
 
@@ -30,12 +32,12 @@ struct Study {
   Settings settings;
   Table x{};
   std::optional<Table> against{};  ///< On the same objects as x, in the same order.
-  std::vector<Covariate>
-      covariates{};  ///< With the depth of each table that is adjusted for it, from all its features.
+  std::vector<Covariate> covariates{};
   std::optional<Covariate> units{};
-  double slack = 1;
-  Places kept_objects{};  ///< Of the first table as it was given.
-  bool has_recovered_counts = false;
+  std::array<ccc::Depth, 2> depths{};  ///< Of x and of y, from all the features of their tables.
+  /// The features on which those were measured, if they are the study's own, until an analysis takes them.
+  mutable std::array<std::any, 2> partitioned{};
+  Places kept_objects{};                 ///< Of the first table as it was given.
   std::vector<ccc::PairIndex> listed{};  ///< Or none, for all pairs.
   Places skipped{};                      ///< Ascending indices of the pairs to leave out.
   std::vector<Shape> inputs{};           ///< As they were given.
@@ -45,6 +47,10 @@ struct Study {
   [[nodiscard]] std::size_t bytes() const;
 };
 
+/// Fills in one side's depth, from its table as that is now.
+void measure_depth(Study& study, bool of_y, const Front& front);
+
+/// The engine must have started.
 Study prepare(Inputs inputs, const Settings& settings, const Front& front);
 
 }  // namespace engine

@@ -232,7 +232,7 @@ Values Values::on_host() const {
   return all;
 }
 
-void Values::each_batch(Share share, const std::function<void(std::span<const Entry>)>& visit) const {
+void Values::each_batch(const std::function<void(std::span<const Entry>)>& visit) const {
   if (std::max(features(), objects()) > std::numeric_limits<std::int32_t>::max())
     refuse(features(), " features of ", objects(), " objects are past the limit");
   const Values all = on_host();
@@ -246,8 +246,7 @@ void Values::each_batch(Share share, const std::function<void(std::span<const En
   for (const Matrix& matrix : all.matrices) {
     const auto* sparse = std::get_if<Compressed>(&matrix.storage);
     const std::int64_t lines = sparse != nullptr && sparse->is_by_object ? matrix.objects : matrix.features;
-    for (auto i = static_cast<std::int32_t>(lines * share.index / share.count);
-         i < lines * (share.index + 1) / share.count; ++i)
+    for (std::int32_t i = 0; i < lines; ++i)
       (sparse != nullptr ? visit_sparse_line : visit_dense_line)(matrix, i, place_and_visit);
     first += static_cast<std::int32_t>(matrix.features);
   }

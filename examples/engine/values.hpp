@@ -50,12 +50,6 @@ struct Entry {
   double value;
 };
 
-/// One of some equal parts of a pass.
-struct Share {
-  std::int64_t index = 0;
-  std::int64_t count = 1;
-};
-
 /// Features on the same objects, in one matrix for each type of number.
 struct Values {
   std::vector<Matrix> matrices;
@@ -76,12 +70,12 @@ struct Values {
 
   /// Calls visit(feature, object, value) once for each value, but for the zeros of a sparse matrix.
   template <class Visit>
-  void each(const Visit& visit, Share share = {}) const {
-    each_batch(share, [&](std::span<const Entry> batch) {
+  void each(const Visit& visit) const {
+    each_batch([&](std::span<const Entry> batch) {
       for (const Entry& entry : batch) visit(std::int64_t{entry.feature}, std::int64_t{entry.object}, entry.value);
     });
   }
-  void each_batch(Share share, const std::function<void(std::span<const Entry>)>& visit) const;
+  void each_batch(const std::function<void(std::span<const Entry>)>& visit) const;
   [[nodiscard]] std::vector<double> column(std::int64_t feature) const;
 };
 

@@ -16,20 +16,20 @@ Features<typename Exec::memory_space> adjusted(const Exec& exec, const Features<
       detail::adjust_features(exec, *Access::set(features), adjustment, policy));
 }
 
-/// One feature of a dense set that has `keeps_values`. After the method of ranks, these are its scaled residuals.
+/// One feature of a set that has `keeps_values`, or the scaled residuals of one that `is_by_ranks`.
 template <detail::ExecutionSpace Exec>
 std::vector<double> kept_values(const Exec& exec, const Features<typename Exec::memory_space>& features,
                                 std::int64_t feature) {
-  const auto& set = *detail::Access::set(features);
-  detail::require(set.has_values && !set.has_sparse, "the features must be dense, and partitioned with keeps_values");
-  detail::require(feature >= 0 && feature < set.size(), "there is no feature ", feature, " among ", set.size());
-  return detail::download(exec, set.values, set.host_infos[feature].first_index, set.objects);
-}
-
-/// Whether AdjustBy::tables can take these: without gaps, and with k up to 10 or up to 32 categories.
-template <class Memory>
-bool suits_tables(const Features<Memory>& features) {
-  return detail::fits_tables(*detail::Access::set(features));
+  const auto& whole = *detail::Access::set(features);
+  const auto& set = features.is_by_ranks(feature) && whole.adjusted->ranked ? *whole.adjusted->ranked : whole;
+  detail::require(set.has_values, "the features must be partitioned with keeps_values");
+  const detail::FeatureInfo& info = set.host_infos[feature];
+  if (!info.is_sparse()) return detail::download(exec, set.values, info.first_index, set.objects);
+  const auto entries = detail::download(exec, set.values, info.first_index, info.entries);
+  const auto objects = detail::download(exec, set.entry_objects, info.first_entry, info.entries);
+  std::vector<double> values(set.objects);
+  for (std::size_t i = 0; i < entries.size(); ++i) values[objects[i]] += entries[i];
+  return values;
 }
 
 }  // namespace ccc

@@ -22,6 +22,7 @@
 #include <ccc/partition.hpp>
 #include <ccc/permutation.hpp>
 #include <ccc/policy.hpp>
+#include <ccc/prepare.hpp>
 #include <ccc/q_values.hpp>
 #include <ccc/select.hpp>
 #include <ccc/select_in_parts.hpp>

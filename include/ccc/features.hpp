@@ -30,6 +30,13 @@ class Features {
   [[nodiscard]] std::int64_t missing(std::int64_t feature) const { return objects() - info(feature).present; }
   /// How many of a numeric feature's values are neither zero nor missing.
   [[nodiscard]] std::int64_t nonzero(std::int64_t feature) const { return info(feature).nonzero; }
+  /// Whether it is numeric, and no tie holds more than two objects and more than a tenth of them.
+  [[nodiscard]] bool is_smooth(std::int64_t feature) const { return info(feature).kind == detail::Kind::smooth; }
+  /// Whether it is adjusted, and has residuals for its pairs with others that have them.
+  [[nodiscard]] bool is_by_ranks(std::int64_t feature) const {
+    const bool is_ranked = is_smooth(feature) && set_->adjusted && set_->adjusted->ranked;
+    return is_ranked || (set_->adjusted && set_->groups.empty() && !set_->adjustment().is_by_tables());
+  }
   /// 0 for a numeric feature.
   [[nodiscard]] std::int64_t categories(std::int64_t feature) const {
     return is_categorical(feature) ? info(feature).cells : 0;

@@ -75,7 +75,7 @@ TEST_CASE("a group's coefficient is that of --where, and the pair's is their wei
   CHECK(has(shell.run(command + "--by BT --combine mean").err, "2 of the 10 groups have too few objects"));
 }
 
-TEST_CASE("within groups a number is adjusted for, unless bins are asked for or permutations need them") {
+TEST_CASE("within groups a number is adjusted for, unless bins are asked for ") {
   const Shell shell;
   shell.output("head -9 genes.tsv > few.tsv");
   const std::string command = "ccc pairs few.tsv --annotations samples.tsv ";
@@ -83,7 +83,7 @@ TEST_CASE("within groups a number is adjusted for, unless bins are asked for or 
   CHECK(has(grouped.err, "grouped by 'sex' (2 categories), and within each group adjusted for 'age' (a number)"));
   CHECK(grouped.out == "ccc:M" + shell.output(command + "--where sex=M --by age | cut -f3").substr(3));
   CHECK(has(shell.run(command + "--by sex,age --combine min --bins 2").err, "'age' (2 bins)\n"));
-  CHECK(has(shell.run(command + "--by age --permutations 9").err, "grouped by 'age' (10 bins)\n"));
+  CHECK(has(shell.run(command + "--by age --permutations 9").err, "adjusted for 'age' (a number), by ranks\n"));
 }
 
 TEST_CASE("a range is tested by shuffles, and too few units are spoken of") {

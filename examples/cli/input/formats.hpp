@@ -3,6 +3,8 @@
 
 #include "input/table_maker.hpp"
 
+#include <engine/genes.hpp>
+
 #include <variant>
 
 namespace cli {
@@ -12,7 +14,7 @@ struct Wishes {
   std::optional<Orientation> orientation{};
   std::string ids{};
   std::string layer{};
-  bool prefers_counts = false;  ///< To an h5ad file's scaled X.
+  engine::Settings settings{};
   engine::Names feature_types{};
   Kinds kinds{};
   MissingMarks missing{};

@@ -5,32 +5,6 @@
 namespace cli {
 namespace {
 
-/// Antibodies and the like would otherwise count as genes, and rule each cell's depth.
-engine::Places of_wanted_types(const engine::Names& types, const std::string& file, const Wishes& wishes,
-                               Messages& messages) {
-  const std::set<std::string> present(types.begin(), types.end());
-  std::set<std::string> wanted(wishes.feature_types.begin(), wishes.feature_types.end());
-  if (wanted.empty())
-    std::copy_if(present.begin(), present.end(), std::inserter(wanted, wanted.end()),
-                 [](const std::string& type) { return type == "Gene Expression" || type == "GEX"; });
-  if (wanted.empty() || wanted.contains("all")) wanted = present;
-  for (const std::string& type : wanted) {
-    if (!present.contains(type))
-      throw DataError(text("--feature-type names ", shown(type), ", but ", file, " has ",
-                           shown(engine::Names(present.begin(), present.end()), 12), "."));
-  }
-  engine::Places kept = engine::all_places(std::ssize(types));
-  std::erase_if(kept, [&](std::int64_t i) { return !wanted.contains(types[i]); });
-  engine::Names others;
-  std::set_difference(present.begin(), present.end(), wanted.begin(), wanted.end(), std::back_inserter(others));
-  if (!others.empty() && wishes.feature_types.empty()) {
-    messages.warnings.push_back(text(file, ": skipped ", types.size() - kept.size(),
-                                     " features that are no genes: ", shown(others),
-                                     ". To read others, give --feature-type with their type, or with all."));
-  }
-  return kept;
-}
-
 void doubt_repeats(const engine::Table& table, Messages& messages) {
   std::unordered_set<std::string_view> seen;
   engine::Names repeated;
@@ -42,16 +16,10 @@ void doubt_repeats(const engine::Table& table, Messages& messages) {
 
 }  // namespace
 
-bool holds_feature_types(std::string_view title) { return title == "feature_type" || title == "feature_types"; }
-
 engine::Places name_genes(engine::Table& table, std::vector<engine::Alias> columns, const Wishes& wishes,
                           Messages& messages) {
-  const auto types =
-      std::find_if(columns.begin(), columns.end(), [](const auto& own) { return holds_feature_types(own.title); });
-  if (types == columns.end() && !wishes.feature_types.empty())
-    throw DataError(table.title + " has no types for --feature-type to choose from.");
-  engine::Places kept = types == columns.end() ? engine::all_places(std::ssize(columns.front().names))
-                                               : of_wanted_types(types->names, table.title, wishes, messages);
+  engine::Places kept = engine::of_wanted_types(columns, std::ssize(columns.front().names), wishes.feature_types,
+                                                table.title, front_for(messages));
   engine::Names titles;
   for (engine::Alias& column : columns) {
     for (std::size_t i = 0; i < kept.size(); ++i) column.names[i].swap(column.names[kept[i]]);

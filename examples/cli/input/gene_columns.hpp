@@ -10,9 +10,6 @@ namespace cli {
 engine::Places name_genes(engine::Table& table, std::vector<engine::Alias> columns, const Wishes& wishes,
                           Messages& messages);
 
-/// Whether a column of this name tells genes from antibodies, guides and peaks.
-bool holds_feature_types(std::string_view title);
-
 /// The table's features that the user has declared categorical.
 engine::Places declared_categorical(const engine::Table& table, const Wishes& wishes);
 

@@ -124,12 +124,16 @@ StoredMatrix stored_matrix(const hdf5::Node& node, const Frame& obs, const Frame
 }
 
 /// `raw` stands for the matrix of that name, unless a layer has it.
-std::string matrix_path(const hdf5::Node& root, const std::string& layer) {
-  engine::Names layers = root.has("layers") ? root["layers"].children() : engine::Names();
-  if (std::count(layers.begin(), layers.end(), layer) > 0) return "layers/" + layer;
+std::string matrix_path(const hdf5::Node& root, const Wishes& wishes, Messages& messages) {
+  const engine::Names own = root.has("layers") ? root["layers"].children() : engine::Names();
+  engine::Names layers = own;
+  if (root.has("raw/X")) layers.emplace_back("raw");
+  std::string layer = wishes.layer;
+  if (layer.empty() && root.has("X") && !layers.empty())
+    layer = engine::better_layer(wishes.settings, layers, first_values(root["X"]), front_for(messages));
+  if (std::count(own.begin(), own.end(), layer) > 0) return "layers/" + layer;
   if (layer == "raw" && root.has("raw/X")) return "raw/X";
   if ((layer.empty() || layer == "X") && root.has("X")) return "X";
-  if (root.has("raw/X")) layers.emplace_back("raw");
   throw DataError(text(root.file(), " has no ", layer.empty() ? "X" : "layer " + shown(layer),
                        layers.empty() ? ", and no layers." : ". Give --layer with one of " + shown(layers, 12) + "."));
 }
@@ -159,20 +163,14 @@ engine::Table annotations_of(const Frame& obs, const std::string& file, const Wi
 }  // namespace
 
 Input read_h5ad(const hdf5::Node& root, const Wishes& wishes, Messages& messages) {
-  const std::string path = matrix_path(root, wishes.layer);
+  const std::string path = matrix_path(root, wishes, messages);
   const Frame obs(root["obs"]);
   const Frame var(root[path == "raw/X" ? "raw/var" : "var"]);
-  StoredMatrix stored = stored_matrix(root[path], obs, var);
-  // Scaled values and Pearson residuals still follow depth, but no longer tell it.
-  if (wishes.layer.empty() && wishes.prefers_counts && root.has("layers/counts") && has_negative_values(stored)) {
-    messages.warnings.push_back(root.file() +
-                                ": X has negative values, so the layer 'counts' is used. To use X, give --layer X");
-    stored = stored_matrix(root["layers/counts"], obs, var);
-  }
+  const StoredMatrix stored = stored_matrix(root[path], obs, var);
   std::vector<engine::Alias> columns{{var.index_title, var.index}};
   for (const std::string& title : var.titles) {
     const bool lists_all = !wishes.ids.empty() && !var.has(wishes.ids);
-    if (title == wishes.ids || holds_feature_types(title) ||
+    if (title == wishes.ids || engine::holds_feature_types(title) ||
         ((wishes.kinds.has_aliases || lists_all) && var.holds_text(title)))
       columns.push_back({title, var.text(title)});
   }

@@ -156,13 +156,14 @@ void attach_matrix(engine::Table& table, const StoredMatrix& stored, const Place
   };
 }
 
-bool has_negative_values(const StoredMatrix& stored) {
-  const hdf5::Node node = values_of(stored);
-  const std::int64_t width = stored.node.is_group() ? 1 : std::max<std::int64_t>(stored.genes, 1);
-  const std::int64_t rows = std::min(node.shape(stored.node.is_group() ? 1 : 2)[0], 1 + piece_values / width);
+std::vector<float> first_values(const hdf5::Node& matrix) {
+  const hdf5::Node node = matrix.is_group() ? matrix["data"] : matrix;
+  const engine::Places shape = node.shape(matrix.is_group() ? 1 : 2);
+  const std::int64_t width = matrix.is_group() ? 1 : shape[1];
+  const std::int64_t rows = std::min(shape[0], piece_values / std::max<std::int64_t>(width, 1));
   std::vector<float> values(rows * width);
   node.read(0, rows, values.data());
-  return std::any_of(values.begin(), values.end(), [](float value) { return value < 0; });
+  return values;
 }
 
 }  // namespace cli

@@ -16,7 +16,6 @@ struct StoredMatrix {
 /// Lets a table that has its names load these genes.
 void attach_matrix(engine::Table& table, const StoredMatrix& stored, const engine::Places& genes, const Wishes& wishes);
 
-/// Among its first values.
-bool has_negative_values(const StoredMatrix& stored);
+std::vector<float> first_values(const hdf5::Node& matrix);
 
 }  // namespace cli

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._inquiry import Inquiry, Picture, Rows, has_residuals, rows_at, rows_of
+from ._inquiry import Inquiry, Picture, Rows, rows_at, rows_of
 from ._job import Job, provenance_of
 from ._modules import communities
 from ._scatter import Variable
@@ -73,7 +73,7 @@ def _compare_with_spearman(inquiry: Inquiry, found: Findings) -> None:
     found.points = points
     if points["is_only_ccc"].any():
         best = rows_at(points, np.flatnonzero(points["is_only_ccc"])[:_PICTURES])
-        found.non_linear = inquiry.pictures(best, has_residuals(found.provenance))
+        found.non_linear = inquiry.pictures(best)
 
 
 def _find_modules(inquiry: Inquiry, options: dict[str, Any]) -> Modules | str:
@@ -102,7 +102,7 @@ def gather(job: Job, study: _core.Study) -> Findings:
     found = Findings(provenance, inquiry.names, rows, _sample_of_tests(inquiry, most), inquiry.first_categories())
     if len(rows["x"]) == 0:
         return found
-    found.top = inquiry.pictures(rows_at(rows, slice(_PICTURES)), has_residuals(provenance))
+    found.top = inquiry.pictures(rows_at(rows, slice(_PICTURES)))
     if job.given.get("combine") == ["range"]:
         return found
     _compare_with_spearman(inquiry, found)

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._job import SELECTIONS, Job
+from ._job import Job
 from ._options import as_given
 from ._scatter import Variable
 
+SELECTIONS = ("top", "min", "max", "neighbors", "fdr", "min_pearson", "max_pearson", "min_spearman", "max_spearman")
 Rows: TypeAlias = dict[str, NDArray[Any]]  # by column, with x and y as places among the study's features
 
 
@@ -52,19 +53,13 @@ class Inquiry:
         self._revise(options, among, keeps_selection)
         return rows_of(self.study)
 
-    def pictures(self, rows: Rows, has_residuals: bool) -> Sequence[Picture]:
-        features = [
-            (name == "y", int(place))
-            for pair in zip(rows["x"], rows["y"], strict=True)
-            for name, place in zip("xy", pair, strict=True)
-        ]
+    def pictures(self, rows: Rows) -> Sequence[Picture]:
         self._revise({"correlations": "pearson"}, rows, False)
-        values = iter(self.study.values(features))
         categories = [self.study.categories(of_y) for of_y in (False, True)]
         pictures = []
-        for i in range(len(rows["x"])):
+        for i, (has_residuals, *values) in enumerate(self.study.values(rows["x"].tolist(), rows["y"].tolist())):
             row = {name: float(column[i]) for name, column in rows.items()}
-            both = np.array([next(values), next(values)])
+            both = np.array(values)
             both[:, np.isnan(both).any(axis=0)] = np.nan
             sides = []
             for side, name in enumerate("xy"):
@@ -95,7 +90,3 @@ class Inquiry:
         if "p" not in given.get("with", []):
             given.pop("units", None)
         self.study.revise(given, x, y)
-
-
-def has_residuals(provenance: Mapping[str, Mapping[str, Any]]) -> bool:
-    return bool(provenance["adjustment"]["method"] == "ranks") and "groups" not in provenance["adjustment"]

@@ -5,26 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+import numpy as np
+
 from . import _core, _runner
 from ._columns import Reading
-from ._kinds import is_anndata
+from ._kinds import is_anndata, is_sparse
 from ._options import StudyOptions, as_given, as_list, check_keywords
 from ._progress import Progress
-from ._tables import Table, as_table, names_at
+from ._tables import Table, as_table, layers_of, names_at
 from ._warnings import warn
 
 T = TypeVar("T")
-SELECTIONS = ("top", "min", "max", "neighbors", "fdr", "min_pearson", "max_pearson", "min_spearman", "max_spearman")
 
 
-def _has_scaled_counts(data: Any) -> bool:
-    """Scaled values and Pearson residuals still follow depth, but no longer tell it."""
-    return (
-        is_anndata(data)
-        and "counts" in getattr(data, "layers", {})
-        and data.X is not None
-        and bool(data.X[:64].min() < 0)
-    )
+def _better_layer(data: Any, options: Mapping[str, Any]) -> str | None:
+    if not is_anndata(data) or not (layers := layers_of(data)) or data.X is None:
+        return None
+    first = data.X[:8]
+    values = (first.data if is_sparse(first) else np.ravel(first))[:65536].tolist()
+    given = as_given({name: value for name, value in options.items() if name not in ("by", "units", "pairs")})
+    control = _core.Control()
+    layer = _core.better_layer(control, given, layers, values)
+    for message in control.warnings:
+        warn(message)
+    return layer or None
 
 
 def _are_names(given: Any, objects: int, known: Any) -> bool:
@@ -45,12 +49,7 @@ class Job:
         self.messages: list[str] = []
         options = dict(options)
         layer, annotations = options.pop("layer", None), options.pop("annotations", None)
-        uses_evidence = any(options.get(name) is not None for name in SELECTIONS) or "p" in as_list(
-            options.get("correlations")
-        )
-        if layer is None and uses_evidence and options.get("by_total") is not False and _has_scaled_counts(data):
-            warn("X has negative values, so the layer 'counts' is used. To use X, give layer='X'")
-            layer = "counts"
+        layer = layer or _better_layer(data, options)
         self.x = as_table("the data", data, layer)
         self.tables = {"x": self.x}
         obs = getattr(data, "obs", None) if is_anndata(data) and annotations is None else None

@@ -29,16 +29,17 @@ def _adjustment(adjustment: Mapping[str, Any], options: Mapping[str, Any]) -> li
         )
     if "covariates" not in adjustment:
         return [*lines, "No further covariate was adjusted for." if lines else "No covariate was adjusted for."]
-    how = (
-        "by subtracting from each contingency table what the covariates predict of it"
-        if adjustment["method"] == "tables"
-        else "by taking each feature's scaled residuals from a regression of its normal scores"
-    )
+    ways = {
+        "ranks": "by taking each feature's scaled residuals from a regression of its normal scores",
+        "tables": "by subtracting from each contingency table what the covariates predict of it",
+    }
+    how = ways.get(adjustment["method"], f"{ways['ranks']} where both had few ties, and otherwise {ways['tables']}")
     lines.append(f"Coefficients were adjusted for {_listed(adjustment['covariates'])}, {how}.")
-    if "depth" in adjustment["covariates"]:
-        lines.append("An object's depth is its sum of log(1 + count) over all features.")
-    if adjustment["slack"] >= 1.05 and "groups" not in adjustment:
-        lines.append(f"The null was widened {adjustment['slack']:.2f} times, for the error in depth.")
+    if "depth_error" in adjustment:
+        lines.append(
+            f"Depth was measured on all features, and {adjustment['depth_error']:.1%} of its variance was error. Each "
+            "pair's null was widened by what that leaves in it."
+        )
     return lines
 
 

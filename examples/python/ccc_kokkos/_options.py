@@ -26,6 +26,7 @@ class StudyOptions(TypedDict, total=False):
     k: K
     missing: Missing
     label: str | None
+    feature_type: str | Iterable[str] | None
     memory: int | str | None
     objects: Any
     where: Mapping[Any, Any] | None

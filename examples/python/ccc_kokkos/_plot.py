@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from . import _core, _runner
 from ._columns import Column, as_array, as_column
-from ._inquiry import Inquiry, Picture, has_residuals
+from ._inquiry import Inquiry, Picture
 from ._job import Job, provenance_of
 from ._kinds import is_anndata, is_on_gpu, is_pandas, is_sparse
 from ._options import K, StudyOptions, as_word, cluster_counts
 from ._scatter import Variable, draw_pair, shortened
-from ._tables import matrix_of
+from ._tables import as_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,7 @@ def _as_series(given: Any) -> Any:
         raise ValueError(f"an AnnData to plot must have 1 variable, as adata[:, name] has, not {given.n_vars}")
     import pandas as pd
 
-    return pd.Series(_as_vector(matrix_of(given, None)).ravel(), given.obs_names, name=given.var_names[0])
+    return pd.Series(_as_vector(as_table("the data", given).data).ravel(), given.obs_names, name=given.var_names[0])
 
 
 def _as_vector(values: Any) -> Any:
@@ -89,7 +89,7 @@ def _picture_in(data: Any, x: Any, y: Any, options: dict[str, Any]) -> tuple[Pic
             if key in how
         ]
         return (
-            inquiry.pictures(rows, has_residuals(provenance))[0],
+            inquiry.pictures(rows)[0],
             inquiry.first_categories(),
             study.objects(),
             ", ".join(said),

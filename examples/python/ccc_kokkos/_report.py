@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._findings import Findings, Modules, gather
-from ._inquiry import Picture
-from ._job import SELECTIONS, Job
+from ._inquiry import SELECTIONS, Picture
+from ._job import Job
 from ._methods import CITATION, methods
 from ._options import PairOptions, as_list, check_keywords, takes
 from ._progress import Progress

@@ -43,31 +43,37 @@ class Table:
         if has_ids:
             table.ids = [] if self.index is None else [as_word(label) for label in self.index]
             table.categories = {place: list(map(as_word, own)) for place, own in table.features.labels.items()}
-        if has_aliases and self.var is not None:
+        if self.var is not None:
             table.aliases = {
                 str(title): [name if isinstance(name, str) else "" for name in column]
                 for title, column in self.var.items()
-                if column.dtype.kind in "OU"
+                if column.dtype.kind in "OU" and (has_aliases or str(title).startswith("feature_type"))
             }
         return table
 
 
-def matrix_of(adata: Any, layer: str | None) -> Any:
+def layers_of(adata: Any) -> list[str]:
+    return [*getattr(adata, "layers", {}), *(["raw"] if getattr(adata, "raw", None) is not None else [])]
+
+
+def _from_anndata(title: str, adata: Any, layer: str | None) -> Table:
     """A backed matrix is read into memory."""
-    layers = getattr(adata, "layers", {})
-    if layer == "X" and layer not in layers:
-        layer = None
-    if layer is not None and layer not in layers:
-        raise ValueError(f"layer is {layer!r}, but there are only {list(layers)}")
-    if (values := adata.X if layer is None else layers[layer]) is None:
-        raise ValueError(f"the AnnData has no X: give one of {list(layers)} as layer")
-    return as_array(values.to_memory() if hasattr(values, "to_memory") else values)
+    if layer in getattr(adata, "layers", {}):
+        values = adata.layers[layer]
+    elif layer in layers_of(adata):
+        return _from_anndata(title, adata.raw, None)
+    elif layer not in (None, "X"):
+        raise ValueError(f"layer is {layer!r}, but there are only {layers_of(adata)}")
+    elif (values := adata.X) is None:
+        raise ValueError(f"the AnnData has no X: give one of {layers_of(adata)} as layer")
+    values = as_array(values.to_memory() if hasattr(values, "to_memory") else values)
+    return Table(title, values.T, adata.var_names, adata.obs_names, adata.n_obs, var=adata.var)
 
 
 def as_table(title: str, given: Any, layer: str | None = None) -> Table:
     """Frames and AnnData have their features in columns, and arrays in rows."""
     if is_anndata(given):
-        return Table(title, matrix_of(given, layer).T, given.var_names, given.obs_names, given.n_obs, var=given.var)
+        return _from_anndata(title, given, layer)
     if layer is not None:
         raise ValueError("layer is for AnnData")
     if is_pandas(given, "DataFrame") or is_pandas(given, "Series"):

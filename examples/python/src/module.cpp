@@ -1,6 +1,7 @@
 // ccc_kokkos._core: hands arrays to the engine, and releases the GIL while it works.
 #include <ccc/types/errors.hpp>
 #include <engine/engine.hpp>
+#include <engine/genes.hpp>
 #include <engine/join.hpp>
 #include <engine/names.hpp>
 #include <engine/options.hpp>
@@ -49,12 +50,13 @@ struct Control {
     const auto warn = [this](const std::string& line) { warnings.push_back(line); };
     const auto spell = [](const std::string& option, const std::string& value) {
       if (value == "true" || value == "false") return option + (value == "true" ? "=True" : "=False");
-      const bool is_word = !value.empty() && (std::islower(value.front()) != 0 || value.ends_with('%'));
+      const bool is_word =
+          !value.empty() && (std::islower(value.front()) != 0 || value.ends_with('%') || option == "layer");
       return (option == "with" ? "correlations" : option) + (is_word         ? "=\"" + value + '"'
                                                              : value.empty() ? ""
                                                                              : '=' + value);
     };
-    return {.policy = policy, .warn = warn, .note = warn, .spell = spell, .threads = engine::threads()};
+    return {.policy = policy, .warn = warn, .note = warn, .spell = spell};
   }
 };
 
@@ -122,13 +124,19 @@ class Study {
     front_.warn = front_.note = front_.detail;  // the first job has said it all
   }
 
-  nb::list values(const std::vector<std::pair<bool, std::int64_t>>& features) {
-    std::vector<std::vector<double>> found;
+  /// For each pair: whether it has residuals, and its two sides.
+  nb::list values(const engine::Places& x, const engine::Places& y) {
+    std::vector<std::tuple<bool, std::vector<double>, std::vector<double>>> found;
     analyse([&](const engine::Analysis& analysis) {
-      for (const auto& [of_y, feature] : features) found.push_back(analysis.values(of_y, feature));
+      for (std::size_t i = 0; i < x.size(); ++i) {
+        const bool has_residuals = analysis.has_residuals({x[i], y.at(i)});
+        found.emplace_back(has_residuals, analysis.values(false, x[i], has_residuals),
+                           analysis.values(true, y[i], has_residuals));
+      }
     });
     nb::list all;
-    for (std::vector<double>& own : found) all.append(as_numpy(std::move(own)));
+    for (auto& [has_residuals, of_x, of_y] : found)
+      all.append(nb::make_tuple(has_residuals, as_numpy(std::move(of_x)), as_numpy(std::move(of_y))));
     return all;
   }
 
@@ -296,6 +304,10 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       may_be_none, nb::arg());
   module.def("options", options);
   module.def("join", join);
+  module.def("better_layer", [](Control& control, const engine::Given& given, const engine::Names& layers,
+                                const std::vector<float>& first_values) {
+    return engine::better_layer(engine::read_settings(given, control.front()), layers, first_values, control.front());
+  });
   module.def(
       "explain",
       [](const std::vector<double>& x, const std::vector<double>& y, const std::vector<std::int64_t>& categorical,

@@ -110,9 +110,12 @@ def test_groups_are_aligned_and_combined():
     known = GENES.join(SAMPLES["sex"]).dropna()
     assert_same(pairs(known, by="sex", combine="mean"), found)
     np.testing.assert_array_equal(pairs(known, by="sex", combine="min").ccc, np.minimum(own["F"].ccc, own["M"].ccc))
-    deep = np.random.default_rng(0).poisson(30, (12, 90))
+    deep = np.random.default_rng(0).poisson(np.linspace(0.2, 1, 12)[:, None], (12, 90))
     by_depth = pairs(deep, by_total=True, bins=3)
-    assert_same(by_depth, pairs(deep, by=np.log1p(deep).sum(axis=0), bins=3).set_axis(by_depth.columns, axis=1))
+    assert_same(
+        by_depth,
+        pairs(deep, by=np.floor(2**16 * np.log1p(deep)).sum(axis=0), bins=3).set_axis(by_depth.columns, axis=1),
+    )
     both = pd.DataFrame({"a": np.arange(90) % 2, "b": ["u"] * 45 + ["t"] * 45})
     assert list(pairs(COUNTS, by=both, combine="mean").columns[6:]) == ["ccc:0,t", "ccc:0,u", "ccc:1,t", "ccc:1,u"]
 

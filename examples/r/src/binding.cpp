@@ -126,8 +126,7 @@ class Caller {
     return {.policy = policy,
             .warn = [this](const std::string& line) { warnings_.push_back(line); },
             .note = [this](const std::string& line) { notes_.push_back(line); },
-            .spell = spell,
-            .threads = engine::threads()};
+            .spell = spell};
   }
 
   [[nodiscard]] SEXP with_messages(SEXP result) const {

@@ -86,7 +86,16 @@ class Dispatcher {
   CCC_RARE void compute_group(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, Output out) {
     out.min_objects = pairs.min_objects();
     out.skips_trivial = pairs.skips_trivial;
-    if (pairs.x->adjustment().is_by_tables()) return compute_by_tables(pairs, range, listed, out);
+    const std::vector<PairSet<Memory>> routes = pairs.routes();
+    for (std::size_t i = 0; i < routes.size(); ++i) {
+      const Progress::Step step(bench_.progress, static_cast<std::int64_t>(i), 1, std::ssize(routes));
+      routes[i].x->adjustment().is_by_tables() ? compute_by_tables(routes[i], range, listed, out)
+                                               : compute_batches(routes[i], range, listed, out);
+    }
+  }
+
+  CCC_RARE void compute_batches(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed,
+                                const Output& out) {
     Batches batches(pairs, range, listed, out);
     if (listed == nullptr) {
       bench_.exec.fence();
@@ -106,19 +115,32 @@ class Dispatcher {
 
   CCC_RARE void compute_by_tables(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed,
                                   const Output& out) {
-    const auto side = [](const FeatureSet<Memory>& set, IndexRange places) {
-      return TableSide{set.adjustment(), set.adjusted->host_features.data(), places, max_adjusted_cuts,
-                       max_adjusted_partitions};
-    };
-    const std::int64_t first_row = pairs.at(range.first).x;
-    const TableBatch sides{side(*pairs.x, {first_row, pairs.at(range.last - 1).x + 1}),
-                           side(*pairs.y, {pairs.order.first_column(first_row), pairs.y->size()})};
     const Slots slots = listed ? Slots{.last = range.size(), .listed = listed}
                                : Slots{.order = pairs.order, .first = range.first, .last = range.last};
-    method_.count_by_tables(bench_, {.x = pairs.x->table(), .y = pairs.y->table(), .slots = slots, .out = out},
-                            {.items = listed ? range.size() : sides.x.places.size() * sides.y.places.size(),
-                             .is_listed = listed != nullptr,
-                             .tables = &sides});
+    const auto side = [&](const FeatureSet<Memory>& set, TableClass own, IndexRange features) {
+      const AdjustedFeature* all = set.adjusted->host_features.data();
+      const auto first_from = [&](std::int64_t feature) {
+        return first_where(own.places.first, own.places.last,
+                           [&](std::int64_t i) { return all[i].feature >= feature; });
+      };
+      if (listed == nullptr) own.places = {first_from(features.first), first_from(features.last)};
+      return TableSide{own, set.adjustment(), all};
+    };
+    const std::int64_t first_row = pairs.at(range.first).x;
+    std::vector<TableBatch> batches;
+    for (const TableClass& of_x : pairs.x->adjusted->classes) {
+      for (const TableClass& of_y : pairs.y->adjusted->classes) {
+        const TableBatch own{side(*pairs.x, of_x, {first_row, pairs.at(range.last - 1).x + 1}),
+                             side(*pairs.y, of_y, {pairs.order.first_column(first_row), pairs.y->size()})};
+        if (own.pairs() > 0 && !(of_x.is_smooth && of_y.is_smooth && pairs.has_two_routes())) batches.push_back(own);
+      }
+    }
+    for (const TableBatch& own : batches) {
+      const Progress::Step step(bench_.progress, &own - batches.data(), 1, std::ssize(batches));
+      method_.count_by_tables(
+          bench_, {.x = pairs.x->table(), .y = pairs.y->table(), .slots = slots, .out = out},
+          {.items = listed ? range.size() : own.pairs(), .is_listed = listed != nullptr, .tables = &own});
+    }
   }
 
   void run(const PairBatch& batch, const PairTraits& traits) {

@@ -24,6 +24,8 @@ struct PairSet {
   std::shared_ptr<const std::vector<std::int64_t>> skipped{};  ///< Ascending indices of pairs that count as undefined.
   std::shared_ptr<const ShuffledScores> differences{};         ///< The null by which groups are compared, if they are.
 
+  Route route{};
+
   [[nodiscard]] std::int64_t size() const { return last - first; }
   [[nodiscard]] bool has_gaps() const { return x->has_gaps() || y->has_gaps(); }
   [[nodiscard]] std::size_t feature_bytes() const { return x->bytes() + (x == y ? 0 : y->bytes()); }
@@ -45,6 +47,23 @@ struct PairSet {
       }
     }
     return all;
+  }
+
+  /// Whether the smooth features of both sets meet by ranks, beside tables for the rest.
+  [[nodiscard]] bool has_two_routes() const { return x->adjusted && x->adjusted->ranked && y->adjusted->ranked; }
+
+  /// The pairs on the sets that each method of adjustment works on, with those that it takes. Ranks come first.
+  [[nodiscard]] CCC_RARE std::vector<PairSet> routes() const {
+    if (!has_two_routes()) return {*this};
+    std::vector<PairSet> both(2, *this);
+    both[0].x = x->adjusted->ranked, both[0].y = y->adjusted->ranked;
+    both[0].route = {x->infos.data(), y->infos.data(), true}, both[1].route = {x->infos.data(), y->infos.data(), false};
+    return both;
+  }
+
+  [[nodiscard]] NullWidth null_width() const {
+    return x->adjusted ? NullWidth{x->adjusted->leaks, y->adjusted->leaks, x->adjusted->slack, x->adjusted->design.rank}
+                       : NullWidth{};
   }
 
   /// The grid of whichever set has numeric features.
@@ -78,6 +97,21 @@ PairSet<Memory> cross_set(const std::shared_ptr<const FeatureSet<Memory>>& x,
                           const std::shared_ptr<const FeatureSet<Memory>>& y) {
   check_compatible(*x, *y);
   return {.x = x, .y = y, .order = {.columns = y->size()}, .last = std::int64_t{x->size()} * y->size()};
+}
+
+template <class Memory>
+CCC_RARE bool has_categorical_pair(const PairSet<Memory>& pairs) {
+  const auto is_so = [](const FeatureInfo& info) {
+    return info.is_categorical && !is_trivial(info.cells, info.present);
+  };
+  const auto count = [&](const FeatureSet<Memory>& set) {
+    return std::count_if(set.host_infos.begin(), set.host_infos.end(), is_so);
+  };
+  if (!pairs.listed) return count(*pairs.x) > (pairs.x == pairs.y ? 1 : 0) && count(*pairs.y) > 0;
+  return std::any_of(pairs.listed->begin(), pairs.listed->end(), [&](ListedPair pair) {
+    return is_so(pairs.x->host_infos[pair.x]) && is_so(pairs.y->host_infos[pair.y]) &&
+           (pairs.x != pairs.y || pair.x != pair.y);
+  });
 }
 
 /// The relative cost of a pair, by its features' families.

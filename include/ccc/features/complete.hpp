@@ -60,6 +60,7 @@ CCC_RARE void index_features(const Exec& exec, FeatureSet<Memory>& set) {
     FeatureInfo& info = set.host_infos[feature];
     info.row = feature;
     info.family = family_of(info, set.objects);
+    info.kind = is_numeric(info.family) ? info.tie_sizes.kind(info.present) : Kind::tied;
     info.gaps = info.present < set.objects ? own_gaps : no_gaps;
     if (info.family == Family::gapped) gapped.push_back(feature);
   }

@@ -79,6 +79,21 @@ struct Feature {
     }
   }
 
+  /// Calls visit(first position, last position, index of the first) for each run of equal values, in order. The zeros
+  /// that are left out have the index -1.
+  CCC_TAKES_HOST_LAMBDAS
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_tie(const Visit& visit) const {
+    for (std::int32_t position = 0, index = 0, end = present - sparse.zeros; position < present;) {
+      const bool is_left_out = sparse.zeros > 0 && position == sparse.first_zero;
+      std::int32_t size = is_left_out ? sparse.zeros : 1;
+      while (!is_left_out && index + size < end && order[index + size] < new_value_bit) ++size;
+      visit(position, position + size, is_left_out ? -1 : index);
+      position += size;
+      index += is_left_out ? 0 : size;
+    }
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t clusters(std::int32_t partition) const {
     return is_categorical ? cells : grid.k(partition);
   }
@@ -111,16 +126,25 @@ KOKKOS_INLINE_FUNCTION bool is_trivial(std::int32_t clusters, std::int32_t objec
   return clusters == 1 || clusters == objects;
 }
 
-/// The objects that both features have.
-KOKKOS_INLINE_FUNCTION std::int32_t common_objects(const Feature& x, const Feature& y, std::int32_t objects) {
-  std::int32_t common = x.present + y.present - objects;
-  for (std::int32_t i = 0, j = 0; i < objects - x.present && j < objects - y.present;) {
-    const std::uint32_t in_x = x.missing_object(i);
-    const std::uint32_t in_y = y.missing_object(j);
-    common += in_x == in_y ? 1 : 0;
+/// Calls visit(object, whether x lacks it, whether y does) for the objects that either lacks, in order.
+CCC_TAKES_HOST_LAMBDAS
+template <class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void each_gap(const Feature& x, const Feature& y, std::int32_t objects,
+                                          const Visit& visit) {
+  for (std::int32_t i = 0, j = 0; i < objects - x.present || j < objects - y.present;) {
+    const std::uint32_t in_x = i < objects - x.present ? x.missing_object(i) : ~0U;
+    const std::uint32_t in_y = j < objects - y.present ? y.missing_object(j) : ~0U;
+    visit(smaller(in_x, in_y), in_x <= in_y, in_y <= in_x);
     i += in_x <= in_y ? 1 : 0;
     j += in_y <= in_x ? 1 : 0;
   }
+}
+
+/// The objects that both features have.
+KOKKOS_INLINE_FUNCTION std::int32_t common_objects(const Feature& x, const Feature& y, std::int32_t objects) {
+  if (larger(x.present, y.present) == objects) return smaller(x.present, y.present);
+  std::int32_t common = objects;
+  each_gap(x, y, objects, [&](std::uint32_t, bool, bool) { --common; });
   return common;
 }
 

@@ -90,7 +90,7 @@ struct FeatureSet {
   [[nodiscard]] std::size_t bytes_without_groups() const {
     return values.size_bytes() + infos.size_bytes() + order.size_bytes() + cell_bytes.size_bytes() +
            entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() +
-           (adjusted ? adjusted->held.bytes() : 0);
+           (adjusted ? adjusted->held.bytes() : 0) + (adjusted && adjusted->ranked ? adjusted->ranked->bytes() : 0);
   }
 
   [[nodiscard]] std::size_t bytes() const {

@@ -22,6 +22,27 @@ constexpr bool has_gaps(Family family) {
   return family == Family::gapped || family == Family::gapped_narrow || family == Family::gapped_wide;
 }
 
+/// A feature's own ties decide how it is adjusted and scored.
+enum class Kind : std::uint8_t {
+  tied,            ///< Neither of the others. So are categorical and undefined features.
+  smooth,          ///< Its largest tie holds at most a tenth of its objects, or two.
+  mostly_lowest,   ///< One-sided: half or more of its objects have its lowest value,
+  mostly_highest,  ///< or its highest.
+};
+
+/// The objects in some of a feature's ties.
+struct TieSizes {
+  std::int32_t lowest = 0;
+  std::int32_t highest = 0;
+  std::int32_t largest = 0;  ///< Or less, where that is too small to matter.
+
+  [[nodiscard]] KOKKOS_FUNCTION Kind kind(std::int32_t objects) const {
+    if (2 * lowest >= objects) return Kind::mostly_lowest;
+    if (2 * highest >= objects) return Kind::mostly_highest;
+    return largest <= larger(2, objects / 10) ? Kind::smooth : Kind::tied;
+  }
+};
+
 inline constexpr std::int64_t not_sparse = -1;
 inline constexpr std::int8_t no_gaps = 0;
 inline constexpr std::int8_t own_gaps = 127;
@@ -52,6 +73,7 @@ struct FeatureInfo {
   std::int64_t first_entry = not_sparse;
   std::int64_t first_start = 0;
   Ties ties{};
+  TieSizes tie_sizes{};
   std::int32_t row = 0;      ///< Of FeatureTable::together.
   std::int32_t present = 0;  ///< Objects that are not missing.
   std::int32_t nonzero = 0;  ///< Those of them that are not zero.
@@ -64,6 +86,7 @@ struct FeatureInfo {
   bool is_constant = false;
   bool has_ties = false;
   Family family = Family::regular;
+  Kind kind = Kind::tied;
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_sparse() const { return first_entry != not_sparse; }
   /// Those that a dense feature has in its order.

@@ -132,6 +132,21 @@ FeatureSet<Memory> dense_group(const Exec& exec, const FeatureSet<Memory>& whole
                         read_as, options, policy);
 }
 
+/// The same features on some objects, with these codes for values.
+template <class Exec, class Memory>
+FeatureSet<Memory> rank_codes(const Exec& exec, const FeatureSet<Memory>& set, const std::int32_t* codes,
+                              const std::vector<std::int32_t>& members, bool is_sparse, bool keeps_values,
+                              const Policy& policy) {
+  Options options = set.options();
+  options.missing_label = missing_code;
+  options.min_nonzero = set.min_nonzero;
+  options.min_nonzero_share = set.min_nonzero_share;
+  options.keeps_values = keeps_values;
+  const ReadAs read_as = set.grid->host.k().empty() ? ReadAs::categorical : ReadAs::by_options;
+  return is_sparse ? sparse_group(exec, set, codes, members, read_as, options, policy)
+                   : dense_group(exec, set, codes, members, read_as, options, policy);
+}
+
 /// The objects of each group.
 inline std::vector<std::vector<std::int32_t>> members_by_label(const std::vector<std::int32_t>& labels) {
   std::vector<std::vector<std::int32_t>> members;
@@ -169,15 +184,11 @@ void split_into_groups(const Exec& exec, FeatureSet<typename Exec::memory_space>
   set.group_of = labels;
   const std::int64_t least = std::max(set.least_objects(), 3);
   const auto members = members_by_label(labels);
-  Options options = set.options();
-  options.missing_label = missing_code;
-  options.min_nonzero = set.min_nonzero;
-  options.min_nonzero_share = set.min_nonzero_share;
+  const ClusterCounts k = set.options().k;
   const auto entries = set.has_sparse ? std::optional(set.order.size()) : std::nullopt;
   std::size_t needed = set.bytes();
   for (const auto& group : members) {
-    if (std::ssize(group) >= least)
-      needed += group_set_bytes(set.size(), std::ssize(group), set.objects, options.k, entries);
+    if (std::ssize(group) >= least) needed += group_set_bytes(set.size(), std::ssize(group), set.objects, k, entries);
   }
   spare_after<Exec>(policy, {needed, 0}, {set.bytes(), 0});
   const FenceOnExit<Exec> fence(exec);
@@ -185,10 +196,8 @@ void split_into_groups(const Exec& exec, FeatureSet<typename Exec::memory_space>
   for (std::size_t group = 0; group < members.size(); ++group) {
     progress.poll(static_cast<std::int64_t>(group), std::ssize(members));
     if (std::ssize(members[group]) < least) continue;
-    const ReadAs read_as = set.grid->host.k().empty() ? ReadAs::categorical : ReadAs::by_options;
     const Policy left = policy_beside<Exec>(budgets_of(policy), {set.bytes(), 0});
-    FeatureSet<Memory> part = set.has_sparse ? sparse_group(exec, set, codes, members[group], read_as, options, left)
-                                             : dense_group(exec, set, codes, members[group], read_as, options, left);
+    FeatureSet<Memory> part = rank_codes(exec, set, codes, members[group], set.has_sparse, false, left);
     part.label = static_cast<std::int32_t>(group);
     set.groups.push_back(std::make_shared<const FeatureSet<Memory>>(std::move(part)));
   }

@@ -73,6 +73,13 @@ struct FindCellStarts {
       info.nonzero = present - (batch.keys.zero_key == missing_key ? 0 : feature.zeros);
       info.is_constant = present == 0 || feature.key_at(0) == feature.key_at(present - 1);
       info.first_zero = feature.first_zero;
+      constexpr std::int64_t probes = 16;  // which meet every tie of over a tenth of the objects
+      for (std::int64_t i = 0; i <= probes && present > 0; ++i) {
+        const auto tie = tie_at(static_cast<std::int32_t>(i * (present - 1) / probes));
+        info.tie_sizes.highest = tie.second - tie.first;
+        info.tie_sizes.largest = larger(info.tie_sizes.largest, info.tie_sizes.highest);
+        if (i == 0) info.tie_sizes.lowest = info.tie_sizes.highest;
+      }
       if (!info.is_sparse()) continue;
       info.zeros = feature.zeros;
       info.has_ties = feature.zeros > 1;

@@ -108,12 +108,13 @@ struct WriteScores {
   }
 
   KOKKOS_FUNCTION void adjust(const Feature& feature, double* own, std::int32_t size, double* offsets) const {
-    for (std::int32_t column = 0; column < out.width; ++column) offsets[column] = 0;
+    const double mean_squares = offsets[0] * offsets[0];
+    clear(offsets, out.width);
     for (std::int32_t i = 0; i < size; ++i)
       design.add(design.row_of[feature.cell_of == nullptr ? feature.sparse.objects[i] : i], own[i], offsets);
     design.whitener.apply(offsets);
-    // The first column is the constant, without which the scores have the length 1.
-    const double left = 1 - Whitener::dot(offsets + 1, offsets + 1, out.width - 1);
+    const double left =
+        1 + mean_squares - Whitener::dot(offsets, offsets, out.width);  // less their mean, the scores have the length 1
     const double scale = left > 1e-3 ? 1 / sqrt(left) : not_a_number;
     for (std::int32_t i = 0; i < size; ++i) own[i] *= scale;
     for (std::int32_t column = 0; column < out.width; ++column) offsets[column] *= scale;

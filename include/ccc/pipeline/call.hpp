@@ -30,8 +30,12 @@ struct Call {
             "at all");
     require(!request.with_closed_form || pairs.has_evidence(),
             "grouped features have no closed form: give permutations");
-    require(!request.permutations.is_drawn() || !pairs.x->adjusted,
-            "adjusted features cannot be shuffled: use the closed form, or groups");
+    const auto first = pairs.by_group().front();
+    require(!request.permutations.is_drawn() || !first.x->adjustment().is_by_tables(),
+            "features that are adjusted by tables cannot be shuffled: use the closed form, or AdjustBy::ranks");
+    require(!first.x->adjusted || first.x->adjustment().is_by_tables() || first.x->adjusted->design.rank == 1 ||
+                !has_categorical_pair(pairs),
+            "ranks and permutations cannot adjust a pair of two categorical features. Use the closed form, which can");
     return make_plan(exec, size_of(pairs), request, method.policy);
   }
 };

@@ -44,28 +44,49 @@ template <class Exec>
 AdjustingNeed adjusting_need(const Exec& exec, const Job& job, std::int64_t features, const HostGrid& grid,
                              const Footprint& values, const Policy& policy) {
   if (!job.adjusted_by) return {};
-  require(job.covariate_columns >= 0 && job.covariate_columns < max_design_columns, "covariates have from 0 to ",
-          max_design_columns - 1, " columns, not ", job.covariate_columns);
+  require(job.covariate_columns >= 0 && job.covariate_columns <= job.objects, "covariates have from 0 to ", job.objects,
+          " columns, not ", job.covariate_columns);
   const std::int64_t columns = 1 + job.covariate_columns;
-  const std::size_t design =
-      job.objects * (4 + sizeof(DesignRow) + sizeof(DesignEntry) * columns) + 8 * columns * columns;
-  if (job.adjusted_by == AdjustBy::tables) {
-    const TablesSize size{.features = features,
-                          .objects = job.objects,
-                          .cuts = features * std::max<std::int64_t>(grid.cells(), job.categories),
-                          .partitions = features * std::ssize(grid.k()),
-                          .columns = columns};
-    const Footprint scratch = size.scratch() + Footprint{0, design};
-    return {.held = {size.bytes() + design, 0}, .scratch = scratch, .least = scratch};
+  const auto design_bytes = [&](std::int64_t count) {
+    const std::int64_t whitener = count * (std::min<std::int64_t>(count, max_design_columns) + 5);
+    return job.objects * (4 + sizeof(DesignRow) + sizeof(DesignEntry) * std::min<std::int64_t>(columns + 1, 64)) +
+           8 * whitener + sizeof(DesignRow);
+  };
+  const Footprint finer{design_bytes(4 * columns), 0};
+  AdjustingNeed need{
+      .held = {design_bytes(columns) + 2 * sizeof(float) * features, 0}, .scratch = finer, .least = finer};
+  const auto add_threads = [&](std::int64_t items, std::int64_t doubles) {
+    doubles += job.has_missing ? job.objects + columns * (columns + 1) : 0;
+    need.scratch.space += sizeof(double) * doubles * scratch_threads(exec, items, doubles);
+    need.least.space += sizeof(double) * doubles;
+  };
+  if (job.adjusted_by != AdjustBy::ranks) {
+    const std::int64_t cells = std::max<std::int64_t>(grid.cells(), job.categories);
+    const std::int64_t partitions = std::ssize(grid.k());
+    const TablesSize size{features,
+                          job.objects,
+                          features * cells,
+                          features * partitions,
+                          features * (cells + grid.clusters() + partitions),
+                          columns,
+                          job.has_missing};
+    need.held.space += size.bytes();
+    need.scratch = need.scratch + size.scratch(), need.least = need.least + size.scratch();
+    add_threads(size.partitions, WriteCutSums::scratch_for(columns, 4 * columns) + cells * (cells + 2));
   }
-  const Footprint kept{values.space == 0 ? 0 : sizeof(double) * features * job.objects, 0};
-  const Footprint set = Footprint{feature_set_bytes(features, job.objects, grid), 0} + kept;
-  const Footprint residuals{sizeof(float) * features * job.objects + design, design};
-  const Footprint thread{sizeof(double) * WriteResiduals::scratch_for(job.objects, columns, job.has_missing), 0};
-  const RankingPlan ranking = plan_ranking(exec, features, job.objects, grid, policy, kept);
-  return {.held = set,
-          .scratch = residuals + ranking.scratch + thread * residual_threads(exec, features, thread),
-          .least = residuals + thread + Footprint{ranking.least.space - set.space, ranking.least.host}};
+  if (job.adjusted_by == AdjustBy::tables) return need;
+  // A smooth feature has few zeros.
+  const std::int64_t ranked = job.entries && job.adjusted_by == AdjustBy::automatic
+                                  ? std::min(features, 2 * *job.entries / job.objects)
+                                  : features;
+  const Footprint kept{values.space == 0 ? 0 : sizeof(double) * ranked * job.objects, 0};
+  const Footprint set = Footprint{feature_set_bytes(ranked, job.objects, grid), 0} + kept;
+  const Footprint residuals{sizeof(float) * ranked * (job.objects + 1), 0};
+  const RankingPlan ranking = plan_ranking(exec, ranked, job.objects, grid, policy, kept);
+  add_threads(ranked, WriteResiduals::scratch_for(job.objects, columns, 4 * columns));
+  return {.held = need.held + set + Footprint{sizeof(FeatureInfo) * (features - ranked), 0},
+          .scratch = need.scratch + residuals + ranking.scratch,
+          .least = need.least + residuals + Footprint{ranking.least.space - set.space, ranking.least.host}};
 }
 
 template <class Exec>
@@ -94,20 +115,27 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
                                                                    job.objects, job.k, job.entries);
   const AdjustingNeed adjusting = adjusting_need(exec, job, features, grid, values, policy);
   const Footprint held = ranked + adjusting.held + Footprint{sizeof(std::int32_t) * category_starts + in_groups, 0};
-  const JobSize size{.pairs = pairs,
-                     .features = features,
-                     .cells = features * (grid.cells() + 1) + category_starts,
-                     .each = {.objects = job.objects,
-                              .cells = std::max<std::int64_t>(grid.cells(), job.categories),
-                              .grid_cells = grid.cells(),
-                              .partitions = std::ssize(grid.k()),
-                              .clusters = grid.clusters(),
-                              .groups = job.groups,
-                              .has_gaps = job.has_missing,
-                              .has_sparse = job.entries.has_value(),
-                              .columns = job.adjusted_by == AdjustBy::tables ? 1 + job.covariate_columns : 0},
-                     .feature_bytes = held.space,
-                     .is_listed = false};
+  const std::int64_t columns =
+      job.adjusted_by.value_or(AdjustBy::ranks) == AdjustBy::ranks ? 0 : 1 + job.covariate_columns;
+  const JobSize size{
+      .pairs = pairs,
+      .features = features,
+      .cells = features * (grid.cells() + 1) + category_starts,
+      .each = {.objects = job.objects,
+               .cells = std::max<std::int64_t>(grid.cells(), job.categories),
+               .grid_cells = grid.cells(),
+               .partitions = std::ssize(grid.k()),
+               .clusters = grid.clusters(),
+               .groups = job.groups,
+               .has_gaps = job.has_missing,
+               .has_sparse = job.entries.has_value(),
+               .columns = columns,
+               .table_cuts = columns == 0 ? 0 : std::max<std::int64_t>(grid.cells(), job.categories),
+               .fitter_doubles = job.has_missing && columns > 0 ? job.objects + columns * (columns + 1) : 0},
+      .feature_bytes = held.space,
+      .is_listed = false,
+      .is_adjusted = job.adjusted_by.has_value(),
+      .has_two_routes = job.adjusted_by == AdjustBy::automatic};
 
   const bool is_tested = job.permutations != 0 || job.with_evidence;
   Request request = is_tested && !job.selection ? Request::for_p_values({job.permutations}) : Request{};
@@ -115,7 +143,9 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
   request.wanted.with_details = job.with_details;
   request.wanted.with_draws = request.permutations.is_sequential();
   request.is_for_host = true;
-  if (job.selection) request = selection_request(settled(*job.selection, job.groups == 0), size, job.features, indices);
+  if (job.selection)
+    request = selection_request(settled(*job.selection, job.groups == 0), size, job.features,
+                                indices * (size.has_two_routes ? 2 : 1));
   const Plan plan = make_plan(exec, size, request, policy);
   const Footprint counting{counting_bytes(exec, job, grid, plan), 0};
   const Footprint selection =

@@ -17,6 +17,15 @@ CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
   const auto cells_of = [&](const FeatureSet<Memory>& set) {
     return set.starts.size() + (pairs.is_grouped() ? set.size() * fixed_cells : 0);
   };
+  std::int32_t columns = 0;
+  std::int32_t table_cuts = 0;
+  for (const PairSet<Memory>& group : pairs.by_group()) {
+    columns = std::max(columns, group.x->adjustment().columns());
+    if (!group.x->adjusted) break;
+    for (const auto* set : {group.x.get(), group.y.get()}) {
+      for (const TableClass& own : set->adjusted->classes) table_cuts = std::max(table_cuts, own.most_cuts);
+    }
+  }
   return {.pairs = pairs.size(),
           .features = pairs.x->size() + (pairs.x == pairs.y ? 0 : pairs.y->size()),
           .cells = cells_of(*pairs.x) + (pairs.x == pairs.y ? 0 : cells_of(*pairs.y)),
@@ -29,10 +38,14 @@ CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
                    .groups = std::ssize(pairs.x->groups),
                    .has_gaps = pairs.has_gaps(),
                    .has_sparse = pairs.x->has_sparse || pairs.y->has_sparse,
-                   .columns = pairs.x->adjustment().columns()},
+                   .columns = columns,
+                   .table_cuts = table_cuts,
+                   .fitter_doubles = Fitter::scratch_doubles(pairs.x->adjustment().design, pairs.has_gaps())},
           .feature_bytes = pairs.feature_bytes(),
           .is_listed = pairs.listed != nullptr,
-          .comparing_bytes = pairs.differences ? comparing_bytes(pairs) : 0};
+          .comparing_bytes = pairs.differences ? comparing_bytes(pairs) : 0,
+          .is_adjusted = pairs.x->adjusted != nullptr,
+          .has_two_routes = pairs.has_two_routes()};
 }
 
 /// What a call wants of each pair, and what it holds beside the blocks.
@@ -81,20 +94,23 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   std::int64_t block = per_pair.space == 0 ? 8 * tuned.block_pairs : tuned.block_pairs;
   if (!on_host<Exec> && per_pair.space != 0 && per_pair.host == 0) block *= device_block_growth;
   block /= divide_up(kept_groups, groups_in_a_full_block);
-  if (request.with_closed_form && each.groups == 0) plan.closed_form = plan_closed_form(exec, job, share);
+  if (request.with_closed_form && each.groups == 0) {
+    plan.closed_form = plan_closed_form(exec, job, share);
+    if (job.has_two_routes) share.taken = share.taken * 2;
+  }
   if (request.with_closed_form) share(1, {job.comparing_bytes, 0}, 1);
   if (request.permutations.is_drawn()) {
     plan.tests = plan_tests(exec, job, request.permutations, share);
-    per_pair = per_pair + plan.tests.size.pair_bytes();
+    per_pair = per_pair + plan.tests.size.pair_bytes() + Footprint{job.is_adjusted ? sizeof(double) : 0, 0};
     block = tuned.tested_block_pairs;
   }
   plan.nulls = std::exchange(share.taken, {});
   plan.block_pairs = share(4, per_pair, std::min(block, job.pairs));
   share(1, Footprint{sizeof(std::int32_t), sizeof(std::int32_t)} * job.features, 1);  // a block's lists of features
   plan.blocks = std::exchange(share.taken, {});
-  const std::int64_t least_workspace = std::max(
-      4 * least_slice(each.objects, each.cells, each.grid_cells, each.has_gaps, each.has_sparse).words(),
-      each.columns == 0 ? 0 : 8 * table_pair_doubles(max_adjusted_cuts, max_adjusted_partitions, max_adjusted_cuts));
+  const std::int64_t least_workspace =
+      std::max(4 * least_slice(each.objects, each.cells, each.grid_cells, each.has_gaps, each.has_sparse).words(),
+               each.columns == 0 ? 0 : 8 * table_pair_doubles(each.table_cuts, each.partitions + 1, each.table_cuts));
   const auto workspace = static_cast<std::int64_t>(tuned.workspace_bytes) * (on_host<Exec> ? exec.concurrency() : 1);
   plan.workspace_bytes = share(4, {1, 0}, least_workspace + workspace, least_workspace);
   return plan;

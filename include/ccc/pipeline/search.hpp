@@ -29,12 +29,12 @@ inline Request selection_request(const Selection& selection, const JobSize& size
   // With gaps, the closed form needs each pair's objects, and by tables details cost nothing. Otherwise a few pairs get
   // theirs later.
   const bool holds_many = most_held(selection, x_features, size.pairs) > size.pairs / pairs_per_described;
-  return {.wanted = {.with_details = holds_many || size.each.has_gaps || size.each.columns > 0},
-          .with_closed_form = size.each.groups == 0 || compares_groups,
-          .permutations = selection.p_values.value_or(PermutationOptions{}),  // in the pass, or after it
-          .state = selection_need(selection, x_features, size.pairs).state +
-                   bounds_bytes(selection, size.features, indices, size.each.objects, size.each.columns),
-          .pair_bytes = sizeof(float)};
+  return {
+      .wanted = {.with_details = holds_many || size.each.has_gaps || (size.each.columns > 0 && size.each.groups == 0)},
+      .with_closed_form = size.each.groups == 0 || compares_groups,
+      .permutations = selection.p_values.value_or(PermutationOptions{}),  // in the pass, or after it
+      .state = selection_need(selection, x_features, size.pairs).state + bounds_bytes(selection, size, indices),
+      .pair_bytes = sizeof(float)};
 }
 
 inline std::int64_t sample_size(std::int64_t pairs) {
@@ -80,7 +80,9 @@ SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Se
   const Region region("ccc::select");
   const Selection selection = settled(given, pairs.has_evidence());
   pairs.skips_trivial = true;
-  const std::int64_t indices = pairs.x->order.size() + (pairs.x == pairs.y ? 0 : pairs.y->order.size());
+  std::int64_t indices = 0;
+  for (const auto& route : pairs.routes())
+    indices += route.x->order.size() + (route.x == route.y ? 0 : route.y->order.size());
   const Request request = selection_request(selection, size_of(pairs), pairs.x->size(), indices);
   const Plan plan = call.plan(pairs, request);
 

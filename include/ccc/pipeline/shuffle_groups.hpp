@@ -30,23 +30,36 @@ class Regrouper {
 
  public:
   Regrouper(const Exec& exec, const FeatureSet<Memory>& set, const std::vector<std::int32_t>& labels)
-      : exec_(exec), set_(set), levelled_(codes_of(exec, set)) {
+      : exec_(exec),
+        set_(set),
+        groups_(1 + *std::max_element(labels.begin(), labels.end())),
+        levelled_(codes_of(exec, set)),
+        presence_("ccc::differences::presence", set.has_gaps() ? std::int64_t{set.size()} * groups_ : 0) {
     const auto codes = codes_of(exec, set);
     const auto stored = upload(exec, "ccc::differences::labels", labels);
-    const std::int32_t groups = 1 + *std::max_element(labels.begin(), labels.end());
-    launch("ccc::differences::level", exec, std::int64_t{set.size()} * groups,
-           LevelCodes{.table = set.table(),
-                      .labels = stored.data(),
-                      .groups = groups,
-                      .codes = codes.data(),
-                      .levelled = levelled_.data()});
+    launch("ccc::differences::level", exec, std::int64_t{set.size()} * groups_,
+           LevelCodes{set.table(), stored.data(), groups_, codes.data(), levelled_.data()});
+    std::vector<std::int32_t> sizes;
+    for (const auto& members : members_by_label(labels)) sizes.push_back(static_cast<std::int32_t>(members.size()));
+    const auto stored_sizes = upload(exec, "ccc::differences::sizes", sizes);
+    launch("ccc::differences::presence", exec, presence_.size() / groups_,
+           FindPresence{set.table(), stored.data(), stored_sizes.data(), groups_, presence_.data()});
     exec.fence();
   }
 
-  std::shared_ptr<const FeatureSet<Memory>> operator()(const std::vector<std::int32_t>& labels,
+  std::shared_ptr<const FeatureSet<Memory>> operator()(const std::vector<std::int32_t>& labels, std::uint64_t key,
                                                        const Policy& policy) const {
     FeatureSet<Memory> set = set_;
-    split_into_groups(exec_, set, levelled_.data(), labels, policy);
+    Buffer<std::int32_t, Memory> codes = levelled_;
+    if (set.has_gaps()) {
+      codes = {"ccc::groups::codes", levelled_.size()};
+      copy_bytes(exec_, codes.bytes(0, codes.size()), levelled_.bytes(0, codes.size()));
+      const auto stored = upload(exec_, "ccc::differences::labels", labels);
+      launch_rows("ccc::differences::drop", exec_, set.size(), set.objects,
+                  DropValues{set.table(), stored.data(), groups_, presence_.data(), key, codes.data()});
+      exec_.fence();
+    }
+    split_into_groups(exec_, set, codes.data(), labels, policy);
     if (set_.adjusted) adjust_groups(exec_, set, set_.adjusted->within_groups, policy);
     return std::make_shared<const FeatureSet<Memory>>(std::move(set));
   }
@@ -54,7 +67,9 @@ class Regrouper {
  private:
   Exec exec_;
   const FeatureSet<Memory>& set_;
+  std::int32_t groups_;
   Buffer<std::int32_t, Memory> levelled_;
+  Buffer<float, Memory> presence_;
 };
 
 struct BinAsItIs {
@@ -84,7 +99,8 @@ ShuffledScores pool_shuffles(Call<Exec>& call, typename Call<Exec>::Pairs pairs,
   const std::size_t codes = pairs.x->order.size_bytes() + (pairs.x == pairs.y ? 0 : pairs.y->order.size_bytes());
   spare_after<Exec>(call.method.policy, {pairs.feature_bytes() + 2 * codes, 0}, {pairs.feature_bytes(), 0});
   Request request{.with_closed_form = true};
-  request.state = {beside + codes + tally_bytes(score_bins, pairs.size()), sizeof(std::int64_t) * score_bins};
+  request.state = {beside + (pairs.has_gaps() ? 2 : 1) * codes + tally_bytes(score_bins, pairs.size()),
+                   sizeof(std::int64_t) * score_bins};
   const Policy left = policy_beside<Exec>(budgets_of(call.method.policy), request.state);
   const Regrouper<Exec> of_x(call.exec, *pairs.x, labels);
   const auto of_y = pairs.x == pairs.y ? std::nullopt : std::optional(Regrouper<Exec>(call.exec, *pairs.y, labels));
@@ -95,8 +111,9 @@ ShuffledScores pool_shuffles(Call<Exec>& call, typename Call<Exec>::Pairs pairs,
     auto shuffled = pairs;
     if (shuffle < labelings.size()) {
       const std::vector<std::int32_t> own = labelings[shuffle];
-      shuffled.x = of_x(own, left);
-      shuffled.y = of_y ? (*of_y)(own, policy_beside<Exec>(left, {shuffled.x->bytes(), 0})) : shuffled.x;
+      const std::uint64_t key = mix(mix(options.seed) + shuffle);
+      shuffled.x = of_x(own, key, left);
+      shuffled.y = of_y ? (*of_y)(own, mix(key), policy_beside<Exec>(left, {shuffled.x->bytes(), 0})) : shuffled.x;
     }
     if (shuffled.by_group().size() < 2) continue;  // small units have met in one group
     const Plan plan = call.plan(shuffled, request);

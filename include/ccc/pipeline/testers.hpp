@@ -17,7 +17,12 @@ CCC_COMPILED(make_drawn);
 
 template <class Exec>
 std::unique_ptr<Tester> make_closed_form(Call<Exec>& call, const typename Call<Exec>::Pairs& pairs, const Plan& plan) {
-  return std::make_unique<ClosedForm<Exec>>(call.exec, pairs, plan.closed_form, call.progress);
+  std::unique_ptr<Tester> all;
+  for (const auto& route : pairs.routes()) {
+    auto own = std::make_unique<ClosedForm<Exec>>(call.exec, route, plan.closed_form, call.progress);
+    all = all ? std::unique_ptr<Tester>(std::make_unique<SplitTester>(std::move(all), std::move(own))) : std::move(own);
+  }
+  return all;
 }
 CCC_COMPILED(make_closed_form);
 

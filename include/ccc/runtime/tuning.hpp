@@ -9,18 +9,19 @@ namespace ccc::detail {
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 struct Tuning {
-  std::int64_t block_pairs;         ///< Pairs computed between two consumptions of results.
-  std::int64_t tested_block_pairs;  ///< The same where each pair may have a null of its own.
-  std::int64_t run_length;          ///< Consecutive elements for one work item of a flat kernel.
-  std::int64_t merge_run_length;    ///< Outputs for one search along a merge path.
-  std::int64_t sort_entries;        ///< Values ranked in one batch.
-  std::int64_t null_values;         ///< Permuted coefficients evaluated and sorted in one batch.
-  std::size_t shuffle_bytes;        ///< Shuffles held at once.
-  std::size_t workspace_bytes;      ///< Counting scratch, for each host thread or for a whole device.
-  std::size_t mask_bytes;           ///< The part of it that the mask path uses.
-  std::int64_t panel_rows;          ///< Vectors along each side of a panel of products,
-  std::int64_t panel_columns;       ///< which stays in the cache.
-  std::int64_t memo_slots;          ///< Of evidence, for each host thread or for a whole device.
+  std::int64_t block_pairs;          ///< Pairs computed between two consumptions of results.
+  std::int64_t tested_block_pairs;   ///< The same where each pair may have a null of its own.
+  std::int64_t run_length;           ///< Consecutive elements for one work item of a flat kernel.
+  std::int64_t merge_run_length;     ///< Outputs for one search along a merge path.
+  std::int64_t sort_entries;         ///< Values ranked in one batch.
+  std::int64_t null_values;          ///< Permuted coefficients evaluated and sorted in one batch.
+  std::size_t shuffle_bytes;         ///< Shuffles held at once.
+  std::size_t workspace_bytes;       ///< Counting scratch, for each host thread or for a whole device.
+  std::size_t mask_bytes;            ///< The part of it that the mask path uses.
+  std::size_t thread_scratch_bytes;  ///< Of all threads that each take a feature or a pair.
+  std::int64_t panel_rows;           ///< Vectors along each side of a panel of products,
+  std::int64_t panel_columns;        ///< which stays in the cache.
+  std::int64_t memo_slots;           ///< Of evidence, for each host thread or for a whole device.
 };
 
 inline constexpr Tuning host_tuning{
@@ -33,6 +34,7 @@ inline constexpr Tuning host_tuning{
     .shuffle_bytes = 16 * mebibyte,
     .workspace_bytes = 64 * mebibyte,
     .mask_bytes = 32 * mebibyte,
+    .thread_scratch_bytes = 4096 * mebibyte,
     .panel_rows = 1024,
     .panel_columns = 512,
     .memo_slots = 1 << 14,
@@ -48,6 +50,7 @@ inline constexpr Tuning device_tuning{
     .shuffle_bytes = 256 * mebibyte,
     .workspace_bytes = 512 * mebibyte,
     .mask_bytes = 512 * mebibyte,
+    .thread_scratch_bytes = 2048 * mebibyte,
     .panel_rows = 4096,
     .panel_columns = 4096,
     .memo_slots = 1 << 22,

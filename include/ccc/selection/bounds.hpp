@@ -74,6 +74,7 @@ struct RoundScores {
 
 struct ScreenPanel {
   ScorePanel panel;
+  Route route;
   Bound bound;
   const Rounding* x;
   const Rounding* y;
@@ -82,7 +83,8 @@ struct ScreenPanel {
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
     panel.each(row, first, last, [&](std::int64_t slot, std::int32_t i, std::int32_t j) {
       const double error = x[i].error * (y[j].length + y[j].error) + x[i].length * y[j].error;  // by Cauchy and Schwarz
-      if (bound.surely_fails({.value = panel(0, i, 0, j) * x[i].step * y[j].step, .error = error})) ceilings[slot] = -1;
+      if (bound.surely_fails({.value = panel(0, i, 0, j) * x[i].step * y[j].step, .error = error}) && route.takes(i, j))
+        ceilings[slot] = -1;
     });
   }
 };
@@ -90,6 +92,7 @@ struct ScreenPanel {
 /// Rules out the pairs that are sure to fail, and lists those that are in doubt.
 struct ScreenPairs {
   PairCursor cursor;
+  Route route;
   Bound bound;
   Scores x;
   Scores y;
@@ -99,7 +102,7 @@ struct ScreenPairs {
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
     cursor.each(first, last, [&](std::int64_t i, std::int32_t x_feature, std::int32_t y_feature) {
-      if (wanted[i] == out_of_reach) return;
+      if (wanted[i] == out_of_reach || !route.takes(x_feature, y_feature)) return;
       const Estimate estimate = estimate_correlation(x, x_feature, y, y_feature);
       const double least = fabs(estimate.value) - estimate.error;
       const double most = fabs(estimate.value) + estimate.error;
@@ -126,12 +129,13 @@ inline std::int64_t rounded_bytes(std::int64_t features, std::int64_t indices, s
 }
 
 /// Beside a word for each survivor. `indices` are those of all features' orders.
-inline Footprint bounds_bytes(const Selection& selection, std::int64_t features, std::int64_t indices,
-                              std::int64_t objects, std::int64_t columns) {
-  const std::int64_t bounds = std::ssize(bounds_of(selection));
-  const std::size_t each =
-      sizeof(double) * score_words(features, indices, columns) + rounded_bytes(features, indices, columns);
-  return bounds == 0 ? Footprint{} : Footprint{each, 0} * bounds + correlating_thread_bytes(objects, columns);
+inline Footprint bounds_bytes(const Selection& selection, const JobSize& job, std::int64_t indices) {
+  const std::int64_t features = job.features * (job.has_two_routes ? 2 : 1);
+  const std::size_t each = sizeof(double) * score_words(features, indices, job.each.columns) +
+                           rounded_bytes(features, indices, job.each.columns);
+  const std::size_t thread =
+      sizeof(double) * correlating_doubles(job.each.objects, job.each.columns, job.each.fitter_doubles);
+  return bounds_of(selection).empty() ? Footprint{} : Footprint{each * bounds_of(selection).size() + thread, 0};
 }
 
 template <class Exec>
@@ -145,13 +149,17 @@ class Bounds {
         counting_(counting),
         progress_(progress),
         y_features_(pairs.y->size()),
-        threads_(correlating_threads(exec, *pairs.x, spare)),
+        spare_(spare),
         found_(exec) {
     for (const Bound& bound : bounds_of(selection)) {
-      const Correlator correlate = correlator_of(pairs, bound.kind);
-      const Side x = score(*pairs.x, bound.kind);
-      screens_.push_back(
-          {.bound = bound, .correlate = correlate, .x = x, .y = pairs.x == pairs.y ? x : score(*pairs.y, bound.kind)});
+      for (const auto& route : pairs.routes()) {
+        const Correlator correlate = correlator_of(route, bound.kind);
+        const Side x = score(*route.x, bound.kind);
+        screens_.push_back({.bound = bound,
+                            .correlate = correlate,
+                            .x = x,
+                            .y = route.x == route.y ? x : score(*route.y, bound.kind)});
+      }
     }
   }
 
@@ -165,7 +173,7 @@ class Bounds {
           {&own.x.layer, 1}, {&own.y.layer, 1}, y_features_, own.x.scores.table.objects, own.x.scores.width};
       has_looked = multiply_scores(exec_, counting_, sides, block, progress_, [&](const ScorePanel& panel) {
         launch_rows("ccc::select::screen_panel", exec_, panel.x.features.size(), panel.y.features.size(),
-                    ScreenPanel{panel, own.bound, own.x.roundings, own.y.roundings, ceilings});
+                    ScreenPanel{panel, own.correlate.route, own.bound, own.x.roundings, own.y.roundings, ceilings});
       });
     }
     return has_looked;
@@ -175,13 +183,15 @@ class Bounds {
   void settle(const Block& block, double* wanted) {
     for (const Screen& screen : screens_) {
       auto* in_doubt = reinterpret_cast<std::uint32_t*>(in_doubt_(exec_, 4 * block.size));
-      const ScreenPairs kernel{block.cursor, screen.bound, screen.x.scores, screen.y.scores,
-                               wanted,       in_doubt,     found_.cleared()};
+      const ScreenPairs kernel{block.cursor,    screen.correlate.route, screen.bound,
+                               screen.x.scores, screen.y.scores,        wanted,
+                               in_doubt,        found_.cleared()};
       progress_.paced(exec_, block.size, 0.3 * kernel.x.table.objects, [&](std::int64_t first, std::int64_t last) {
         launch_runs("ccc::select::screen", exec_, first, last, kernel);
       });
-      correlate_pairs(exec_, screen.correlate, block.cursor, in_doubt, found_.read(), threads_, progress_,
-                      MarkFailing{.bound = screen.bound, .wanted = wanted});
+      correlate_pairs(exec_,
+                      CorrelatePairs<MarkFailing>{screen.correlate, block.cursor, in_doubt, {screen.bound, wanted}},
+                      found_.read(), spare_, progress_);
     }
   }
 
@@ -219,7 +229,7 @@ class Bounds {
   Counting counting_;
   Progress& progress_;
   std::int64_t y_features_;
-  std::int64_t threads_;
+  Footprint spare_;
   Counter<Exec> found_;
   Holdings<Memory> held_;
   std::vector<Screen> screens_;

@@ -4,6 +4,7 @@
 
 #include <ccc/counting/pair_set.hpp>
 #include <ccc/features/scores.hpp>
+#include <ccc/runtime/launch_paced.hpp>
 #include <ccc/runtime/launch_workers.hpp>
 #include <ccc/runtime/progress.hpp>
 
@@ -32,14 +33,21 @@ ValueTable value_table(const FeatureSet<Memory>& set, Correlation kind) {
   return {.table = set.table(), .values = set.values.data()};
 }
 
+KOKKOS_INLINE_FUNCTION std::int64_t correlating_doubles(std::int64_t objects, std::int64_t columns,
+                                                        std::int64_t fitter_doubles) {
+  return 2 * objects + columns + (fitter_doubles > 0 ? fitter_doubles + objects : 0);
+}
+
 struct Correlator {
   ValueTable x;
   ValueTable y;
   Correlation kind;
   Design design;  ///< By the method of tables, and otherwise without columns.
+  Route route;
+  bool has_gaps;
 
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t scratch_doubles() const {
-    return 2 * std::int64_t{x.table.objects} + design.columns();
+    return correlating_doubles(x.table.objects, design.columns(), Fitter::scratch_doubles(design, has_gaps));
   }
 
   /// NaN for a categorical or a constant feature.
@@ -57,8 +65,7 @@ struct Correlator {
     if (count < 3) return not_a_number;
     centre(xs, count);
     centre(ys, count);
-    if (design.columns() > 0)
-      design.take_prediction(xs, count, ys + objects), design.take_prediction(ys, count, ys + objects);
+    if (design.columns() > 0) take_predictions(x.table[x_feature], y.table[y_feature], xs, count);
     double xx = 0;
     double xy = 0;
     double yy = 0;
@@ -67,6 +74,30 @@ struct Correlator {
     if (smaller(xx, yy) < 1e-16) return not_a_number;  // the covariates explain all of a feature
     const double r = xy / sqrt(xx * yy);
     return is_nan(r) ? not_a_number : larger(-1.0, smaller(r, 1.0));
+  }
+
+  /// From the values of both features on their common objects, where the covariates are fitted.
+  KOKKOS_FUNCTION void take_predictions(const Feature& a, const Feature& b, double* scratch, std::int32_t count) const {
+    const std::int32_t objects = x.table.objects;
+    double* coefficients = scratch + 2 * std::int64_t{objects};
+    auto* gaps = reinterpret_cast<std::int32_t*>(coefficients + design.columns());
+    std::int32_t missing = 0;
+    each_gap(a, b, objects,
+             [&](std::uint32_t object, bool, bool) { gaps[missing++] = static_cast<std::int32_t>(object); });
+    const Fitter fitter(
+        design, missing, [&](std::int32_t i) { return gaps[i]; }, coefficients + design.columns() + objects);
+    const auto each_row = [&](const auto& visit) {
+      for (std::int32_t i = 0, passed = 0; i < count; ++i) {
+        while (passed < missing && gaps[passed] == i + passed) ++passed;
+        visit(i, design.row_of[i + passed]);
+      }
+    };
+    for (double* values = scratch; values < coefficients; values += objects) {
+      clear(coefficients, design.columns());
+      each_row([&](std::int32_t i, std::int32_t row) { design.add(row, values[i], coefficients); });
+      fitter.solve(coefficients);
+      each_row([&](std::int32_t i, std::int32_t row) { values[i] -= design.predict(row, coefficients); });
+    }
   }
 
   /// By object: the values, or the ranks among the objects that the partner has too.
@@ -99,7 +130,9 @@ Correlator correlator_of(const PairSet<Memory>& pairs, Correlation kind) {
   return {.x = value_table(*pairs.x, kind),
           .y = value_table(*pairs.y, kind),
           .kind = kind,
-          .design = pairs.x->adjustment().design};
+          .design = pairs.x->adjustment().design,
+          .route = pairs.route,
+          .has_gaps = pairs.has_gaps()};
 }
 
 /// Calls use(i, its correlation) for the pairs `places`, or else for all.
@@ -113,36 +146,16 @@ struct CorrelatePairs {
   KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
     const std::int64_t i = places == nullptr ? item : places[item];
     const PairIndex pair = cursor.pair(i);
-    use(i, correlate(static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y), scratch));
+    if (correlate.route.takes(pair.x, pair.y))
+      use(i, correlate(static_cast<std::int32_t>(pair.x), static_cast<std::int32_t>(pair.y), scratch));
   }
 };
 
-inline Footprint correlating_thread_bytes(std::int64_t objects, std::int64_t columns) {
-  return {sizeof(double) * (2 * objects + columns), 0};
-}
-
-template <class Exec, class Memory>
-std::int64_t correlating_threads(const Exec& exec, const FeatureSet<Memory>& set, const Footprint& spare) {
-  const Footprint each = correlating_thread_bytes(set.objects, set.adjustment().columns());
-  const std::int64_t most =
-      std::min<std::int64_t>(exec.concurrency(), on_host<Exec> ? no_index : tuning<Exec>.workspace_bytes / each.space);
-  return 1 + units_within<Exec>(spare, each, most - 1);
-}
-
 template <class Exec, class Use>
-void correlate_pairs(const Exec& exec, const Correlator& correlate, const PairCursor& cursor,
-                     const std::uint32_t* places, std::int64_t count, std::int64_t most_threads, Progress& progress,
-                     const Use& use) {
-  const std::int64_t threads = std::min(most_threads, count);
-  const std::int32_t objects = correlate.x.table.objects;
-  const Buffer<double, typename Exec::memory_space> scratch("ccc::correlations::scratch",
-                                                            threads * correlate.scratch_doubles());
-  const FenceOnExit<Exec> fence(exec);
-  progress.paced(exec, count, correlating_nanoseconds * objects, [&](std::int64_t first, std::int64_t last) {
-    launch_with_scratch("ccc::correlations::exact", exec, {threads, correlate.scratch_doubles(), scratch.data()},
-                        {first, last},
-                        CorrelatePairs<Use>{.correlate = correlate, .cursor = cursor, .places = places, .use = use});
-  });
+void correlate_pairs(const Exec& exec, const CorrelatePairs<Use>& kernel, std::int64_t count, const Footprint& spare,
+                     Progress& progress) {
+  paced_with_scratch("ccc::correlations::exact", exec, count, kernel.correlate.scratch_doubles(), spare, progress,
+                     correlating_nanoseconds * kernel.correlate.x.table.objects, kernel);
 }
 
 }  // namespace ccc::detail

@@ -17,7 +17,9 @@ struct PairSize {
   std::int64_t groups;  ///< 0 where there are none.
   bool has_gaps;
   bool has_sparse;
-  std::int64_t columns = 0;  ///< Of the design, by the method of tables.
+  std::int64_t columns = 0;         ///< Of the design, by the method of tables.
+  std::int64_t table_cuts = 0;      ///< The most of a feature there.
+  std::int64_t fitter_doubles = 0;  ///< To fit the design anew, where there are gaps.
 
   [[nodiscard]] SliceLayout dropping_slice() const { return least_slice(objects, cells, grid_cells, true, has_sparse); }
 };
@@ -30,6 +32,8 @@ struct JobSize {
   std::size_t feature_bytes;
   bool is_listed;
   std::size_t comparing_bytes = 0;  ///< What a test of differences between groups holds, if there is one.
+  bool is_adjusted = false;
+  bool has_two_routes = false;
 };
 
 /// As the evidence that is wanted of a pair, it says that the pair is ruled out.
@@ -53,6 +57,24 @@ class Tester {
   /// Tests that block, or a short list from it. It fills in the evidence, or for draws the p-values. Evidence under
   /// what is `wanted` of a pair may come as any value that is under it too.
   virtual void find(const Block& block, const double* wanted) = 0;
+};
+
+/// Two methods that each take some of the pairs.
+class SplitTester final : public Tester {
+ public:
+  SplitTester(std::unique_ptr<Tester> first, std::unique_ptr<Tester> second)
+      : first_(std::move(first)), second_(std::move(second)) {}
+
+  void screen(const Block& block, float* ceilings) override {
+    first_->screen(block, ceilings), second_->screen(block, ceilings);
+  }
+  void find(const Block& block, const double* wanted) override {
+    first_->find(block, wanted), second_->find(block, wanted);
+  }
+
+ private:
+  std::unique_ptr<Tester> first_;
+  std::unique_ptr<Tester> second_;
 };
 
 }  // namespace ccc::detail

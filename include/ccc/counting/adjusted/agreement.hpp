@@ -48,7 +48,7 @@ struct Agreements {
       add_cluster(cluster, cluster + 1 == clusters, residuals);
 
     const double n = objects;
-    const double per_freedom = n / (n - x.rank);
+    const double per_freedom = n / (n - x.design.rank);
     for (std::int32_t s = 0; s < of_x.partitions; ++s) {
       const AdjustedPartition& a = x.partitions[of_x.first_partition + s];
       if (a.trace == 0) continue;

@@ -7,26 +7,34 @@
 
 namespace ccc::detail {
 
-/// Consecutive features of an adjusted table.
-struct TableSide {
+/// Some features of one class of a table.
+struct TableSide : TableClass {
   AdjustedTable table;
   const AdjustedFeature* host_features;
-  IndexRange places;
-  std::int32_t most_cuts;
-  std::int32_t most_partitions;
+
+  /// The place of a list's feature, or `unwanted` if it is of another class.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t place_of(std::int32_t feature) const {
+    const std::int32_t place = table.place_of[feature];
+    return place >= places.first && place < places.last ? place : unwanted;
+  }
 };
 
 struct TableBatch {
   TableSide x;
   TableSide y;
+
+  [[nodiscard]] std::int64_t pairs() const { return x.places.size() * y.places.size(); }
 };
 
 inline std::int64_t table_pair_doubles(std::int64_t x_cuts, std::int64_t x_partitions, std::int64_t y_cuts) {
-  return x_cuts * y_cuts + agreement_rows(static_cast<std::int32_t>(x_cuts), static_cast<std::int32_t>(x_partitions));
+  return (x_cuts + 2) * y_cuts +
+         agreement_rows(static_cast<std::int32_t>(x_cuts), static_cast<std::int32_t>(x_partitions));
 }
 
 struct AdjustedPairs {
   TableBatch sides;
+  FeatureTable x_features;
+  FeatureTable y_features;
   Slots slots;
   Output out;
 
@@ -34,28 +42,72 @@ struct AdjustedPairs {
     const AdjustedTable& x = sides.x.table;
     const AdjustedTable& y = sides.y.table;
     const bool is_listed = slots.listed != nullptr;
-    const AdjustedFeature a =
-        x.features[is_listed ? slots.listed[item].x : sides.x.places.first + item / sides.y.places.size()];
-    const AdjustedFeature b =
-        y.features[is_listed ? slots.listed[item].y : sides.y.places.first + item % sides.y.places.size()];
+    const std::int64_t x_place =
+        is_listed ? sides.x.place_of(slots.listed[item].x) : sides.x.places.first + item / sides.y.places.size();
+    const std::int64_t y_place =
+        is_listed ? sides.y.place_of(slots.listed[item].y) : sides.y.places.first + item % sides.y.places.size();
+    if (x_place == unwanted || y_place == unwanted) return;
+    const AdjustedFeature a = x.features[x_place];
+    const AdjustedFeature b = y.features[y_place];
     const std::int64_t slot = is_listed ? item : slots.of(a.feature, b.feature, slots.row_start(a.feature), 0);
     if (slot == unwanted) return;
 
     double* left = scratch + agreement_rows(a.cuts, a.partitions);
     for (std::int32_t i = 0; i < a.cuts * b.cuts; ++i)
       left[i] = residual_count(x, a.first_cut + i / b.cuts, y, b.first_cut + i % b.cuts);
+    const std::int32_t common = smaller(a.present, b.present) < x.objects ? leave_out_gaps(a, b, left) : x.objects;
+    if (common < x.objects && common < x.design.rank + 3) return out.store(slot, not_a_number, {.objects = common});
+
     const auto residuals = [&](std::int32_t cut, const std::int32_t* cuts, double* own) {
       *own = left[(cut - a.first_cut) * b.cuts + *cuts - b.first_cut];
     };
     const auto norms = [&](std::int32_t s, std::int32_t t) {
-      return dot_reals(x.fit(s, norm_fit), y.fit(t, norm_fit), x.columns());
+      return shared_gaps_factor(x.objects, a.present, b.present, common) *
+             dot_reals(x.fit(s, norm_fit), y.fit(t, norm_fit), x.columns());
     };
     const auto agreement = [&](std::int32_t t) {
       Agreement best[1];
-      Agreements<1>{x, a, y, &t, 1.0 * x.objects, reinterpret_cast<double(*)[1]>(scratch)}.find(residuals, norms, best);
+      Agreements<1>{x, a, y, &t, 1.0 * common, reinterpret_cast<double(*)[1]>(scratch)}.find(residuals, norms, best);
       return best[0];
     };
-    store_best(x, a, y, b, x.objects, agreement, out, slot);
+    store_best(x, a, y, b, common, agreement, out, slot);
+  }
+
+ private:
+  /// A mask has 0 in a gap, where its fit assumed the prediction. This puts that right, and returns the common objects.
+  KOKKOS_FUNCTION std::int32_t leave_out_gaps(const AdjustedFeature& a, const AdjustedFeature& b, double* left) const {
+    const AdjustedTable& x = sides.x.table;
+    const AdjustedTable& y = sides.y.table;
+    const Feature of_x = x_features[a.feature];
+    const Feature of_y = y_features[b.feature];
+    const double n = x.objects;
+    const auto share = [](const AdjustedTable& table, const AdjustedFeature& own, std::int32_t cut) {
+      return double{table.places[own.first_cut + cut].above} / own.present;
+    };
+    const auto bit = [](const AdjustedTable& table, const AdjustedFeature& own, std::int32_t cut,
+                        std::uint32_t object) {
+      return 1.0 * (table.word(own.first_cut + cut, table.bit_of[object] / 32) >> table.bit_of[object] % 32 & 1);
+    };
+    // The counts were centred as if on all objects.
+    for (std::int32_t i = 0; i < a.cuts * b.cuts; ++i)
+      left[i] += share(x, a, i / b.cuts) * share(y, b, i % b.cuts) * (n - a.present) * (n - b.present) / n;
+    double* y_bits = left + a.cuts * b.cuts;
+    double* y_filled = y_bits + b.cuts;
+    std::int32_t common = x.objects;
+    each_gap(of_x, of_y, x.objects, [&](std::uint32_t object, bool is_in_x, bool is_in_y) {
+      --common;
+      const std::int32_t row = x.design.row_of[object];
+      for (std::int32_t t = 0; t < b.cuts; ++t) {
+        y_bits[t] = bit(y, b, t, object) - share(y, b, t);
+        y_filled[t] = is_in_y ? y.predict(b.first_cut + t, row, b.present) - share(y, b, t) : y_bits[t];
+      }
+      for (std::int32_t s = 0; s < a.cuts; ++s) {
+        const double x_bit = bit(x, a, s, object) - share(x, a, s);
+        const double x_filled = is_in_x ? x.predict(a.first_cut + s, row, a.present) - share(x, a, s) : x_bit;
+        for (std::int32_t t = 0; t < b.cuts; ++t) left[s * b.cuts + t] += x_filled * y_filled[t] - x_bit * y_bits[t];
+      }
+    });
+    return common;
   }
 };
 
@@ -80,7 +132,7 @@ class TablePairsPath {
     progress.paced(exec_, items_, pair_nanoseconds(), [&](std::int64_t first, std::int64_t last) {
       launch_with_scratch("ccc::coefficients::adjusted", exec_,
                           {threads_, doubles_, reinterpret_cast<double*>(workspace)}, {first, last},
-                          AdjustedPairs{.sides = sides_, .slots = batch.slots, .out = batch.out});
+                          AdjustedPairs{sides_, batch.x, batch.y, batch.slots, batch.out});
     });
   }
 

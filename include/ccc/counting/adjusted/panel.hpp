@@ -38,7 +38,7 @@ struct FindAgreements {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
     const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
-    double scratch[agreement_rows(max_adjusted_cuts, max_adjusted_partitions)][Lanes];
+    double scratch[agreement_rows(max_panel_cuts, max_panel_partitions)][Lanes];
     const double per_object = 1.0 / panel.y.objects;
     const auto residuals = [&](std::int32_t cut, const std::int32_t* cuts, double* out) {
       const std::int64_t start = (cut - panel.rows.cuts.first) * panel.stride - panel.columns.cuts.first;

@@ -19,7 +19,7 @@ class TablePanels {
 
   TablePanels(const Exec& exec, const PairTraits& traits, std::int64_t most_bytes, Counting counting)
       : exec_(exec), x_(traits.tables->x), y_(traits.tables->y), items_(traits.items), counting_(counting) {
-    if (traits.is_listed || !has_path(exec, counting)) return;
+    if (traits.is_listed || !x_.suits_panels || !y_.suits_panels || !has_path(exec, counting)) return;
     const auto room = [](const TableSide& side) {
       const AdjustedRun all = run_of(side, side.places, no_index);
       return std::min(tuning<Exec>.panel_columns, whole_squares(1 + std::max(all.cuts.size(), all.partitions.size())));

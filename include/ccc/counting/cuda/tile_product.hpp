@@ -105,7 +105,7 @@ struct MultiplyTiles {
 template <class Exec>
 void multiply_bytes([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Product<FourBytes>& product) {
 #ifdef KOKKOS_ENABLE_CUDA
-  const auto side = [](const Operand<FourBytes>& own) {
+  const auto side = [](const detail::Operand<FourBytes>& own) {
     return Steps{own.words, std::int64_t{own.length} * tile_vectors / 2, product_step * tile_vectors / 2, own.vectors};
   };
   MultiplyTiles<double>{side(product.x), side(product.y), product.x.length / product_step,

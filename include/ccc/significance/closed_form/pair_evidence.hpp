@@ -45,7 +45,7 @@ class PairTables {
   /// above `enough`.
   KOKKOS_FUNCTION double log_tail(const Moments& a, const Moments& b, double enough) {
     if (adjusted_x.table == nullptr) return log_shuffled_tail(a, b, coefficient_);
-    const double tail = log_adjusted_tail(adjusted_x, a.index, adjusted_y, b.index, coefficient_);
+    const double tail = log_adjusted_tail(adjusted_x, a.index, adjusted_y, b.index, x_.objects, coefficient_);
     if (tail > enough || a.clusters * b.clusters == 4 || smaller(a.outside, b.outside) > most_rare_objects) return tail;
     // With so few objects outside a cluster the table has few outcomes, and the smooth tail understates the chance of
     // the last ones. So the exact tail of a plain shuffle is a floor. It is taken half an object lower, since the
@@ -148,7 +148,7 @@ KOKKOS_INLINE_FUNCTION double log_least_chance(const Profile& x, const Profile& 
 KOKKOS_INLINE_FUNCTION double pair_evidence(const Profile& x, const Profile& y, const Grid& grid, double coefficient,
                                             const TailScratch& scratch, double wanted = 0,
                                             const AdjustedSide& of_x = {}, const AdjustedSide& of_y = {}) {
-  if (coefficient <= 0) return 0;
+  if (coefficient <= 0 || x.partitions == 0 || y.partitions == 0) return 0;
   // Every shuffle gives the same coefficient.
   if (is_trivial(x.moments->clusters, x.objects) || is_trivial(y.moments->clusters, y.objects)) return 0;
   const double bound = log_least_chance(x, y, coefficient);

@@ -22,7 +22,7 @@ struct WriteProfiles {
     if (!feature.is_categorical) feature.partitions = feature.grid.partitions_for(feature.present);
     if (set.table.infos[item].family == Family::undefined) feature.partitions = 0;
     Profile& own = set.profiles[item] = write_profile(feature, moments + item * partitions);
-    if (!adjusted.is_by_tables()) return;
+    if (!adjusted.is_by_tables() || feature.present < set.table.objects) return;
     const AdjustedSide side{.table = &adjusted, .feature = static_cast<std::int32_t>(item)};
     own.first.spread = side.least_spread(own.first.index);
     own.widest.spread = side.least_spread(own.widest.index);

@@ -32,9 +32,15 @@ struct FindEvidence {
   PairProfiles profiles;
   AdjustedTable adjusted_x;
   AdjustedTable adjusted_y;
+  NullWidth width;
+  Route route;
   PairCursor cursor;
   Results in;
   const double* wanted;  ///< By pair, if less evidence than this is of no interest.
+
+  [[nodiscard]] KOKKOS_FUNCTION bool takes(std::int64_t i) const {
+    return route.x == nullptr || route.takes(cursor.pair(i).x, cursor.pair(i).y);
+  }
 
   /// Without scratch, a pair that needs it gives NaN.
   KOKKOS_FUNCTION double operator()(std::int64_t i, const TailScratch& scratch, Memo* memo, std::int64_t slots) const {
@@ -47,17 +53,16 @@ struct FindEvidence {
     const std::int32_t common = profiles.objects(in, i, x, y);
     const Profile* of_x = profiles.stored(profiles.x, x, common);
     const Profile* of_y = profiles.stored(profiles.y, y, common);
-    if (adjusted_x.is_by_tables())
-      return pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least, {&adjusted_x, x},
-                           {&adjusted_y, y});
-    // Residuals have fewer degrees of freedom than objects, and so a wider null.
-    if (adjusted_x.rank > 0) coefficient *= (common - adjusted_x.rank) / (adjusted_x.slack * (common - 1));
     if (scratch.weights == nullptr && (of_x == nullptr || of_y == nullptr)) return not_a_number;
     const Profile own_x = of_x == nullptr ? profiles.dropped(x, y, 0, scratch.weights) : Profile{};
     const Profile own_y = of_y == nullptr ? profiles.dropped(x, y, 1, scratch.weights) : Profile{};
     if (of_x == nullptr) of_x = &own_x;
     if (of_y == nullptr) of_y = &own_y;
 
+    if (adjusted_x.is_by_tables())
+      return pair_evidence(*of_x, *of_y, profiles.grid, coefficient, scratch, least, {&adjusted_x, x, width(x, y)},
+                           {&adjusted_y, y, width(x, y)});
+    coefficient *= width.scale(x, y, common);
     const std::uint64_t key = mix(of_x->signature + of_y->signature + mix(bits_of(coefficient)));
     Memo* slot = slots == 0 ? nullptr : memo + key % slots;
     // Lanes must stay in step, and might not see a slot alike.
@@ -86,7 +91,7 @@ struct FindEvidenceOnDevice {
                           .lanes = {.own = static_cast<std::int32_t>(thread % lanes), .count = lanes}};
     for (std::int64_t i = range.first + worker; i < range.last; i += workers) {
       // Each worker skips to its next pair first, so that those of a warp then work at the same time.
-      while (scratch != nullptr && i < range.last && !is_nan(find.in.evidence[i])) i += workers;
+      while (i < range.last && ((scratch != nullptr && !is_nan(find.in.evidence[i])) || !find.takes(i))) i += workers;
       if (i >= range.last) return;
       const double found = find(i, own, memo, slots);
       own.lanes.meet();
@@ -97,11 +102,13 @@ struct FindEvidenceOnDevice {
 
 struct WriteCeilings {
   PairProfiles profiles;
+  Route route;
   Block block;
   float* ceilings;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
     block.cursor.each(first, last, [&](std::int64_t i, std::int32_t x, std::int32_t y) {
+      if (!route.takes(x, y)) return;
       const double value = block.results.doubles()[i];
       ceilings[i] =
           value > 0 ? ceiling_of_log(profiles.log_least(x, y, profiles.objects(block.results, i, x, y), value)) : 0;
@@ -149,6 +156,8 @@ class ClosedForm final : public Tester {
 
         adjusted_x_(pairs.x->adjustment()),
         adjusted_y_(pairs.y->adjustment()),
+        width_(pairs.null_width()),
+        route_(pairs.route),
         scratch_("ccc::evidence::scratch", plan.threads * plan.scratch.doubles()),
         memo_("ccc::evidence::memo", plan.memos * plan.memo_slots) {
     const Grid grid = pairs.grid()->view();
@@ -185,13 +194,15 @@ class ClosedForm final : public Tester {
   void screen(const Block& block, float* ceilings) override {
     if (ceilings != nullptr)
       launch_runs("ccc::evidence::ceilings", exec_, 0, block.size,
-                  WriteCeilings{.profiles = profiles_, .block = block, .ceilings = ceilings});
+                  WriteCeilings{.profiles = profiles_, .route = route_, .block = block, .ceilings = ceilings});
   }
 
   void find(const Block& block, const double* wanted) override {
     const FindEvidence kernel{.profiles = profiles_,
                               .adjusted_x = adjusted_x_,
                               .adjusted_y = adjusted_y_,
+                              .width = width_,
+                              .route = route_,
                               .cursor = block.cursor,
                               .in = block.results,
                               .wanted = wanted};
@@ -208,9 +219,10 @@ class ClosedForm final : public Tester {
       share_on_host("ccc::evidence::find", exec_, plan_.threads, range.first, range.last, host_evidence_run,
                     [&](std::int64_t thread, std::int64_t first, std::int64_t last) {
                       for (std::int64_t i = first; i < last; ++i)
-                        kernel.in.evidence[i] =
-                            kernel(i, {.weights = scratch_.data() + thread * plan_.scratch.doubles()},
-                                   memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
+                        if (kernel.takes(i))
+                          kernel.in.evidence[i] =
+                              kernel(i, {.weights = scratch_.data() + thread * plan_.scratch.doubles()},
+                                     memo_.data() + thread * plan_.memo_slots, plan_.memo_slots);
                     });
     } else {
       const auto find_with = [&](const char* label, std::int64_t workers, std::int32_t lanes, double* scratch) {
@@ -236,6 +248,8 @@ class ClosedForm final : public Tester {
 
   AdjustedTable adjusted_x_;
   AdjustedTable adjusted_y_;
+  NullWidth width_;
+  Route route_;
   Buffer<double, Memory> scratch_;
   Buffer<Memo, Memory> memo_;
   Buffer<Profile, Memory> stored_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
+#include <ccc/features/groups.hpp>
 
 namespace ccc::detail {
 
@@ -39,6 +40,48 @@ struct LevelCodes {
         if (is_member(i)) levelled[place(i)] = code;
       }
       before += tied;
+    }
+  }
+};
+
+/// By feature and group: the share of the objects that it has there, over the greatest such share.
+struct FindPresence {
+  FeatureTable table;
+  const std::int32_t* labels;
+  const std::int32_t* sizes;
+  std::int32_t groups;
+  float* shares;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    const Feature feature = table[static_cast<std::int32_t>(item)];
+    float* own = shares + item * groups;
+    for (std::int32_t group = 0; group < groups; ++group) own[group] = static_cast<float>(sizes[group]);
+    for (std::int32_t i = 0; i < table.objects - feature.present; ++i) {
+      if (const std::int32_t group = labels[feature.missing_object(i)]; group >= 0) --own[group];
+    }
+    float most = 1e-9F;
+    for (std::int32_t group = 0; group < groups; ++group)
+      most = larger(most, own[group] /= static_cast<float>(larger(sizes[group], 1)));
+    for (std::int32_t group = 0; group < groups; ++group) own[group] /= most;
+  }
+};
+
+/// A coefficient is higher by chance on fewer objects, and shuffles would spread a feature's gaps evenly. So they drop
+/// values until its groups are as uneven as the observed ones. A sparse feature's zeros cannot be dropped, so it stays.
+struct DropValues {
+  FeatureTable table;
+  const std::int32_t* labels;
+  std::int32_t groups;
+  const float* shares;
+  std::uint64_t key;
+  std::int32_t* codes;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t feature, std::int64_t first, std::int64_t last) const {
+    const FeatureInfo& info = table.infos[feature];
+    for (std::int64_t object = first; object < last && !info.is_sparse(); ++object) {
+      const auto uniform = static_cast<float>(mix(mix(key + feature) + object) >> 40) * 0x1p-24F;
+      if (labels[object] >= 0 && uniform >= shares[feature * groups + labels[object]])
+        codes[info.first_index + object] = missing_code;
     }
   }
 };

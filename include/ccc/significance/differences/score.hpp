@@ -72,9 +72,8 @@ struct ComparedGroup {
   [[nodiscard]] KOKKOS_FUNCTION int guessed_sign(std::int32_t a, std::int32_t b) const {
     if (x.adjusted.is_by_tables()) {
       const auto middle = [](const AdjustedFeature& own) { return own.first_cut + own.cuts / 2; };
-      return residual_count(x.adjusted, middle(x.adjusted.features[a]), y.adjusted, middle(y.adjusted.features[b])) > 0
-                 ? 1
-                 : -1;
+      if (has_gaps) return 0;
+      return residual_count(x.adjusted, middle(x.adjusted.of(a)), y.adjusted, middle(y.adjusted.of(b))) > 0 ? 1 : -1;
     }
     const std::uint32_t* of_x = x.half_of(a);
     const std::uint32_t* of_y = y.half_of(b);

@@ -23,6 +23,23 @@ struct StartTests {
   }
 };
 
+/// Takes adjusted coefficients to where the tie-free null holds, one group at a time.
+struct ScaleValues {
+  PairCursor cursor;
+  FeatureTable x;
+  FeatureTable y;
+  NullWidth width;
+  double share;
+  const double* from;
+  double* to;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
+    cursor.each(first, last, [&](std::int64_t i, std::int32_t a, std::int32_t b) {
+      to[i] = from[i] * width.scale(a, b, common_objects(x[a], y[b], x.objects), share);
+    });
+  }
+};
+
 template <class Exec>
 class DrawnTester final : public Tester {
   using Memory = typename Exec::memory_space;
@@ -34,6 +51,7 @@ class DrawnTester final : public Tester {
               Progress& progress)
       : nulls(exec, pairs, method, policy, plan, options.seed, progress),
         exec_(exec),
+        groups_(pairs.x->adjusted ? pairs.by_group() : std::vector<PairSet<Memory>>()),
         options_(options),
         plan_(plan),
         progress_(progress),
@@ -50,7 +68,7 @@ class DrawnTester final : public Tester {
     }
     auto* words = reinterpret_cast<std::int32_t*>(words_(exec_, 4 * block.size * (2 + nulls.spelling_words())));
     tests = {.size = block.size,
-             .values = block.results.doubles(),
+             .values = tested_values(block),
              .states = words,
              .spellings = words + 2 * block.size,
              .null_of = words + block.size};
@@ -88,7 +106,22 @@ class DrawnTester final : public Tester {
   Nulls<Exec> nulls;
 
  private:
+  /// The coefficients that the draws are compared with.
+  const double* tested_values(const Block& block) {
+    const double* values = block.results.doubles();
+    double objects = 0;
+    for (const PairSet<Memory>& group : groups_) objects += group.x->objects;
+    for (const PairSet<Memory>& group : groups_) {
+      auto* scaled = reinterpret_cast<double*>(scaled_(exec_, 8 * block.size));
+      launch_runs("ccc::p_values::scale", exec_, 0, block.size,
+                  ScaleValues{block.cursor, group.x->table(), group.y->table(), group.null_width(),
+                              group.x->objects / objects, std::exchange(values, scaled), scaled});
+    }
+    return values;
+  }
+
   Exec exec_;
+  std::vector<PairSet<Memory>> groups_;  ///< If they are adjusted.
   PermutationOptions options_;
   TestPlan plan_;
   Progress& progress_;
@@ -96,6 +129,7 @@ class DrawnTester final : public Tester {
   std::size_t first_book_bytes_;
   bool expects_more_;
   Workspace<Exec> words_;
+  Workspace<Exec> scaled_;
 };
 
 }  // namespace ccc::detail

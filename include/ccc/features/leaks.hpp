@@ -1,0 +1,68 @@
+// What an adjustment leaves of its covariates in a feature.
+//
+// A depth has an error, and a broken line misses sharp bends. If a share a of one feature's residuals is left of the
+// covariates, and b of another's, the two correlate by up to sqrt(a b). That shifts their z by sqrt(n a b), so their
+// null is widened by 1 + n a b. A feature's leak is its sqrt(n) a.
+#pragma once
+
+#include <ccc/math/design.hpp>
+
+namespace ccc::detail {
+
+struct LeakModel {
+  Design finer;          ///< With more pieces. It has no columns if there is no broken line.
+  const double* errors;  ///< See HostDesign.
+
+  /// `sums` are those of a centred score over the basis, `coefficients` predict it, and `squares` is its sum of
+  /// squares. `finer_sums` are its sums over the finer columns, and are used up.
+  [[nodiscard]] KOKKOS_FUNCTION float leak(const Fitter& fitter, std::int32_t present, double squares,
+                                           const double* sums, const double* coefficients, double* finer_sums) const {
+    const Design& design = fitter.design;
+    const double left = squares - Whitener::dot(sums, sums, design.columns());
+    if (finer.columns() == 0 || !(left > 1e-9 * squares) || present <= fitter.rank) return 0;
+    const double noise = left / (present - fitter.rank);
+    double leaked = 0;
+    for (std::int32_t column = 0; column < design.columns(); ++column)
+      leaked += sums[column] == 0 ? 0 : errors[column] * (sums[column] * sums[column] - noise);
+
+    for (std::int32_t row = 0; row < design.row_count; ++row)
+      finer.add(row, -fitter.objects(row) * design.predict(row, coefficients), finer_sums);
+    return static_cast<float>(sqrt(1.0 * present) * larger(leaked, 0.0) / left) +
+           missed(finer_sums, left, present, fitter.rank);
+  }
+
+  /// The leak of residuals that have this sum of squares, by what the finer columns explain of them beyond chance.
+  [[nodiscard]] KOKKOS_FUNCTION float missed(double* finer_sums, double squares, std::int32_t present,
+                                             std::int32_t rank) const {
+    finer.whitener.apply(finer_sums);
+    const double more = larger(finer.rank - rank, 0);
+    const double by_chance = (more + 2 * sqrt(2 * more)) / larger(present - rank, 1);
+    const double share = Whitener::dot(finer_sums, finer_sums, finer.columns()) / larger(squares, 1e-9);
+    return static_cast<float>(sqrt(1.0 * present) * larger(share - by_chance, 0.0));
+  }
+
+  /// Where the covariates explain so much of a score, its cuts are steep steps, and the shape of its residuals varies.
+  KOKKOS_FUNCTION static bool is_followed(double explained, double squares) { return explained > 0.3 * squares; }
+};
+
+/// What sets the null of an adjusted pair apart.
+struct NullWidth {
+  const float* x_leaks = nullptr;  ///< By feature.
+  const float* y_leaks = nullptr;
+  double slack = 1;
+  std::int32_t rank = 0;
+
+  /// In steps, so that most pairs have one value and can share their evidence.
+  [[nodiscard]] KOKKOS_FUNCTION double operator()(std::int32_t x, std::int32_t y) const {
+    return x_leaks == nullptr ? 1 : slack + floor(64.0 * x_leaks[x] * y_leaks[y]) / 64;
+  }
+
+  /// By ranks, the tie-free null holds at the coefficient times this. Residuals have fewer degrees of freedom than
+  /// objects. A group has its `share` of a mean.
+  [[nodiscard]] KOKKOS_FUNCTION double scale(std::int32_t x, std::int32_t y, std::int32_t objects,
+                                             double share = 1) const {
+    return rank == 0 ? 1 : (1 - share * smaller(1.0, (rank - 1.0) / larger(objects - 1, 1))) / (*this)(x, y);
+  }
+};
+
+}  // namespace ccc::detail
