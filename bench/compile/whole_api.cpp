@@ -30,6 +30,7 @@ void use_whole_api(const Kokkos::View<double**>& values, const Kokkos::View<int*
   ccc::evidence(exec, ccc::all_pairs(ccc::adjusted(exec, sparse, {})), out, out);
 
   ccc::correlations(exec, pairs, ccc::Correlation::pearson);
+  ccc::shapes(exec, pairs, out, out, Kokkos::View<ccc::PairShape*>());
   ccc::histogram(exec, pairs);
   ccc::memory_needed(exec, {});
 }

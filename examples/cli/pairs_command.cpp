@@ -11,7 +11,8 @@ std::unique_ptr<PairFormat> pair_format(const Arguments& arguments, const Run& r
   if (arguments.format != Format::graphml)
     return pair_table(run.labels(false), run.labels(true), arguments.delimiter());
   // A feature that stands on both sides is one node.
-  const bool is_one_table = arguments.against.empty() && arguments.settings.against_annotations.empty();
+  const bool is_one_table =
+      arguments.against.empty() && arguments.settings.against_annotations.empty() && !arguments.settings.each_class;
   const auto side = [&](bool of_y) {
     const engine::Table& table = of_y ? run.study().y() : run.study().x;
     Nodes nodes{.names = run.labels(of_y),

@@ -3,6 +3,8 @@
 #include "input/no_matrix.hpp"
 #include "second_table.hpp"
 
+#include <engine/annotations.hpp>
+
 #include <engine/join.hpp>
 
 #include <algorithm>
@@ -25,6 +27,7 @@ class TableReader {
     for (const auto& condition : settings.where) kinds_.labelled.insert(condition.first);
     if (!settings.units.empty()) kinds_.labelled.insert(settings.units);
     kinds_.has_aliases = settings.uses_aliases();
+    kinds_.seeks_units = settings.seeks_units() && (arguments.has_second_set() || settings.compares_groups());
   }
 
   Source open(const std::string& path, bool is_first) {
@@ -74,17 +77,20 @@ class TableReader {
     const auto is_asked = [&](std::size_t index) { return kinds_.labelled.contains(sheet.layout.header[index]); };
     if (reading.orientation == Orientation::columns &&
         std::count_if(reading.columns.begin(), reading.columns.end(), is_asked) >= std::ssize(kinds_.labelled))
-      std::erase_if(reading.columns, std::not_fn(is_asked));
+      std::erase_if(reading.columns, [&](std::size_t index) {
+        return !is_asked(index) && !(kinds_.seeks_units && engine::names_units(sheet.layout.header[index]));
+      });
     return make(sheet, reading).table;
   }
 
   /// Whether the first table's own annotations are meant, and not its features or a second table.
   [[nodiscard]] bool means_own_annotations(const Input& x) const {
     const auto names_any = [&](const engine::Table& table) {
-      return std::any_of(table.features.begin(), table.features.end(),
-                         [&](const std::string& name) { return kinds_.labelled.contains(name); });
+      return std::any_of(kinds_.labelled.begin(), kinds_.labelled.end(),
+                         [&](const std::string& name) { return !engine::columns_named(table, name).empty(); });
     };
-    return x.annotations && (names_any(*x.annotations) || (arguments_.against.empty() && !names_any(x.table)));
+    return x.annotations && (kinds_.labelled.empty() || names_any(*x.annotations) ||
+                             (arguments_.against.empty() && !names_any(x.table)));
   }
 
  private:

@@ -82,6 +82,7 @@ std::string Sets::method() const {
 
 Facts Sets::adjustment() const {
   Facts facts{{"method", method()}};
+  if (study_.units) facts.emplace_back("units", study_.units->name);
   if (study_.covariates.empty()) return facts;
   if (!roles(false).empty()) facts.emplace_back("covariates", roles(false));
   if (!study_.depths[0].by_object.empty()) facts.emplace_back("depth_error", study_.depths[0].error);

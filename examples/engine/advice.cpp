@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace engine {
 namespace {
@@ -29,6 +30,18 @@ void advise(const ccc::Selected& selected, const ccc::Selection& selection, bool
   front.warn(text("no pair passes, but with ", draws, " permutations it takes ", std::llround(together), " of the ",
                   selected.tests, " pairs at once to reach the level. Give more",
                   is_grouped ? "" : ", or none for closed-form p-values, which have no floor"));
+}
+
+// All units agree on a direction with a chance of 2^(1 - units), so a lower p-value rests on Student's normal law
+// alone.
+void advise_on_units(const ccc::Selected& selected, const Study& study, const Front& front) {
+  const std::size_t units = std::set(study.units->values.begin(), study.units->values.end()).size();
+  const double level = study.settings.selection.fdr.value_or(0.05);
+  const double needed = level * static_cast<double>(std::max<std::size_t>(selected.pairs.size(), 1)) /
+                        static_cast<double>(selected.tests);
+  if (std::ldexp(2, -static_cast<int>(std::min<std::size_t>(units, 1000))) > needed)
+    front.warn(text(units, " units are too few for a false discovery rate of ", level, " among ", selected.tests,
+                    " pairs, but for those on which the units agree very closely"));
 }
 
 void DrawnLimits::add(std::span<const ccc::SelectedPair> pairs) {

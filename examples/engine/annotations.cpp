@@ -19,16 +19,30 @@ double code_of(const Covariate& column, const std::string& value) {
 
 }  // namespace
 
-Places find_columns(const Table& table, const Names& words, const std::string& option, const Front& front) {
+Places columns_named(const Table& table, const std::string& name) {
   const NameIndex index(table);
+  const std::size_t colon = name.find_last_not_of("0123456789");
+  const bool has_count =
+      index.find(name) == nullptr && colon < name.size() - 1 && name.size() - colon < 9 && name[colon] == ':';
+  const std::string stem = has_count ? name.substr(0, colon) : name;
+  const Places* found = index.find(stem);
+  if (found == nullptr) return {};
+  const std::size_t count = table.feature(found->front()) != stem + " (1)" ? 1
+                            : has_count                                    ? std::stoul(name.substr(colon + 1))
+                                                                           : found->size();
+  return {found->begin(), found->begin() + static_cast<std::int64_t>(std::min(count, found->size()))};
+}
+
+Places find_columns(const Table& table, const Names& words, const std::string& option, const Front& front) {
   Places columns;
   for (const std::string& word : words) {
-    for (const std::string& name : index.find(word) != nullptr ? Names{word} : split_commas(word)) {
-      const Places* found = index.find(name);
-      if (found == nullptr)
+    for (const std::string& name : columns_named(table, word).empty() ? split_commas(word) : Names{word}) {
+      const Places found = columns_named(table, name);
+      if (found.empty())
         refuse(front.spell(option, ""), " names ", shown(name), ", but ", table.title, " has ",
-               shown(table.feature_names(), 25), ".", index.suggest(name));
-      if (std::count(columns.begin(), columns.end(), found->front()) == 0) columns.push_back(found->front());
+               shown(table.feature_names(), 25), ".", NameIndex(table).suggest(name));
+      std::copy_if(found.begin(), found.end(), std::back_inserter(columns),
+                   [&](std::int64_t i) { return std::count(columns.begin(), columns.end(), i) == 0; });
     }
   }
   return columns;

@@ -6,7 +6,10 @@
 
 namespace engine {
 
-/// The feature with each of these names. A word that is no name may be several, with commas between them.
+/// The one with this name, or those of a matrix, which are named as in `X_pca (1)`. `X_pca:5` takes the first five.
+Places columns_named(const Table& table, const std::string& name);
+
+/// The features with each of these names. A word that is no name may be several, with commas between them.
 Places find_columns(const Table& table, const Names& words, const std::string& option, const Front& front);
 
 /// A feature of the second table for each of the first's objects, or NaN where it has no match.

@@ -64,7 +64,12 @@ Analysis::Analysis(const Study& study, const Front& front)
 
 Analysis::~Analysis() = default;
 
-Provenance Analysis::provenance() const { return provenance_of(study_, sets_->adjustment()); }
+Provenance Analysis::provenance() const {
+  constexpr std::array tests{"joint", "ccc", "shapes"};
+  const bool is_tested = study_.settings.shows_evidence() || sets_->has_shapes();
+  return provenance_of(study_, sets_->adjustment(),
+                       is_tested ? tests.at(static_cast<std::size_t>(sets_->tested_pairs().test())) : "");
+}
 
 std::vector<double> Analysis::values(bool of_y, std::int64_t feature, bool are_residuals) const {
   const ccc::Features<>& set = of_y ? sets_->y() : sets_->x();

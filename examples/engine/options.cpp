@@ -55,6 +55,28 @@ void set_columns(S& s, W w) {
     *std::array{&s.with_p, &s.with_pearson, &s.with_spearman}.at(w.choice(item, {"p", "pearson", "spearman"})) = true;
 }
 
+/// Two names have a comma of their own, so only a name's letters count, and commas within it are skipped.
+void set_shapes(S& s, W w) {
+  const auto letters = [](std::string_view name) {
+    std::string own = lower_case(name);
+    std::erase_if(own, [](char letter) { return letter < 'a' || letter > 'z'; });
+    return own;
+  };
+  s.selection.shapes = 0;
+  std::string name;
+  for (const std::string& item : w.items()) {
+    name += letters(item);
+    if (name == "highx" || name == "lowx") continue;
+    const auto found = std::find_if(ccc::shape_names.begin() + 1, ccc::shape_names.end(),
+                                    [&](std::string_view own) { return letters(own) == name; });
+    if (found == ccc::shape_names.end())
+      w.fault(shown(Names(ccc::shape_names.begin() + 1, ccc::shape_names.end()), 20), item);
+    s.selection.shapes |= 1U << (found - ccc::shape_names.begin());
+    name.clear();
+  }
+  if (!name.empty() || s.selection.shapes == 0) w.fault("whole names of shapes", w.all.back());
+}
+
 template <auto Bound>
 void set_bound(S& s, W w) {
   s.selection.*Bound = w.fraction();
@@ -82,13 +104,13 @@ const Option every_option[] = {
    [](S& s, W w) { s.against_features = w.all; }},
   {"against_annotations", Type::words, "LIST", "", "Filters", "Pair with these columns of the annotations",
    [](S& s, W w) { s.against_annotations = w.all; }},
-  {"most_variable", Type::whole, "N", "", "Filters", "Of the first table's numeric features, use the N of highest variance",
+  {"most_variable", Type::whole, "N", "", "Filters", "Of the first table's numeric features, use the N most variable; of counts, for their mean",
    [](S& s, W w) { s.most_variable = w.count(1, ccc::max_features); }},
   {"min_objects", Type::whole, "N", "3", "Filters", "A pair with fewer complete objects is undefined",
    [](S& s, W w) { s.min_objects = w.count(3); }},
   {"min_nonzero", Type::word, "N|N%", "0", "Filters", "A numeric feature with fewer nonzero values counts as constant", set_min_nonzero},
 
-  {"by", Type::words, "NAME[,NAME]", "", "Adjustment", "Adjust for these annotations",
+  {"by", Type::words, "NAME[,NAME]", "", "Adjustment", "Adjust for these annotations, features, or matrices of obsm",
    [](S& s, W w) { s.by = w.all; }},
   {"by_total", Type::flag, "", "", "Adjustment", "Adjust for each object's depth; by default if the table has one and evidence is used",
    [](S& s, W w) { s.by_total = w.flag(); }},
@@ -100,6 +122,8 @@ const Option every_option[] = {
   {"pairs", Type::words, "LIST", "", "Selection", "Only these pairs of features", [](S&, W) {}},
   {"namesakes", Type::flag, "", "", "Selection", "Only each feature with the one of the same name in the second table",
    [](S& s, W w) { s.namesakes = w.flag(); }},
+  {"each_class", Type::flag, "", "", "Selection", "Pair with each class of a categorical, against the rest: its markers",
+   [](S& s, W w) { s.each_class = w.flag(); }},
   {"skip_self", Type::flag, "", "", "Selection", "Against a second set, leave out the pairs of one name",
    [](S& s, W w) { s.skips_self = w.flag(); }},
   {"min", Type::real, "X", "", "Selection", "Keep pairs with a coefficient of at least X", set_bound<&Selection::min>},
@@ -108,6 +132,7 @@ const Option every_option[] = {
   {"max_pearson", Type::real, "X", "", "Selection", "Keep pairs with |r| at most X", set_bound<&Selection::max_pearson>},
   {"min_spearman", Type::real, "X", "", "Selection", "Keep pairs with |rho| at least X", set_bound<&Selection::min_spearman>},
   {"max_spearman", Type::real, "X", "", "Selection", "Keep pairs with |rho| at most X", set_bound<&Selection::max_spearman>},
+  {"shape", Type::words, "NAME[,NAME]", "", "Selection", "Keep pairs of these shapes, such as rising, falling, 'y dips' or ring", set_shapes},
   {"neighbors", Type::whole, "K", "", "Selection", "Keep each feature's K strongest pairs",
    [](S& s, W w) { s.selection.neighbors = w.count(); }},
   {"top", Type::whole, "N", "", "Selection", "Keep the N strongest pairs", [](S& s, W w) { s.selection.top = w.count(); }},
@@ -115,10 +140,12 @@ const Option every_option[] = {
    [](S& s, W w) { s.selection.sort = static_cast<ccc::Sort>(w.choice(w.one(), {"evidence", "ccc"})); }},
 
   {"fdr", Type::real, "Q", "", "Significance", "Keep pairs with a q-value of at most Q", set_fdr},
+  {"test", Type::word, "joint|ccc|shapes", "", "Significance", "What gives the evidence: by default the shapes and the coefficient together",
+   [](S& s, W w) { s.selection.test = static_cast<ccc::Test>(w.choice(w.one(), {"joint", "ccc", "shapes"})); }},
   {"permutations", Type::word, "auto|B", "", "Significance", "Draw the p-values, in place of the closed form; auto draws as needed. For differences, the shuffles",
    [](S& s, W w) { s.permutations.permutations = w.one() == "auto" ? ccc::auto_permutations : w.count(1, ccc::max_permutations); }},
-  {"units", Type::word, "NAME", "", "Significance", "In a test of differences, shuffle by this annotation, such as the donor",
-   [](S& s, W w) { s.units = w.one(); }},
+  {"units", Type::word, "NAME|none", "", "Significance", "Objects that share this annotation, such as the donor, are not independent",
+   [](S& s, W w) { s.units = w.one() == "none" ? "" : w.one(); }},
   {"exceedances", Type::whole, "H", "15", "Significance", "With auto, a pair closes once H draws reach it",
    [](S& s, W w) { s.permutations.exceedances = w.count(1, ccc::max_exceedances); }},
   {"max_permutations", Type::whole, "C", "1000000", "Significance", "With auto, the most draws for a pair",
@@ -161,15 +188,19 @@ Settings read_settings(const Given& given, const Front& front) {
     refuse("ranks are among a feature's neighbours, so they need ", front.spell("neighbors", "K"));
   if (settings.combine == ccc::Combine::min && settings.has_p_values())
     refuse("p-values by groups are for their mean or their range, not for their min");
-  if (!settings.units.empty()) check_units(settings, front);
+  if (settings.asks_for_shapes() && (settings.makes_groups() || settings.selection.test == ccc::Test::coefficient))
+    refuse("there are no shapes with ", front.spell("test", "ccc"), ", ", front.spell("permutations", ""), ", ",
+           front.spell("combine", ""), " or ", front.spell("bins", ""));
+  if (!settings.units.empty()) check_units(settings, settings.units, front);
   if (settings.namesakes && settings.skips_self) refuse(front.spell("skip_self", ""), " would leave out all namesakes");
   return settings;
 }
 
-void check_units(const Settings& settings, const Front& front) {
-  if (settings.compares_groups()) return;
-  refuse(front.spell("units", ""), " is for a test of differences: give ", front.spell("combine", "range"), " and ",
-         front.spell("fdr", "0.05"));
+void check_units(const Settings& settings, const std::string& name, const Front& front) {
+  if (settings.compares_groups() || settings.has_shapes()) return;
+  refuse("the units ", shown(name), " need the shapes, or a test of differences. Give ", front.spell("fdr", "0.05"),
+         " without ", front.spell("test", "ccc"), ", ", front.spell("permutations", ""),
+         " or a mean of groups, or give ", front.spell("units", "none"));
 }
 
 void check_second_set(const Settings& settings, bool has_one, const Front& front) {

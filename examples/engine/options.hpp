@@ -28,7 +28,7 @@ std::span<const Option> options();
 Settings read_settings(const Given& given, const Front& front);
 
 /// Throws unless the job has a use for units.
-void check_units(const Settings& settings, const Front& front);
+void check_units(const Settings& settings, const std::string& name, const Front& front);
 
 /// Throws for an option that needs a second set of features without one, or the other way round.
 void check_second_set(const Settings& settings, bool has_one, const Front& front);

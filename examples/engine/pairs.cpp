@@ -8,7 +8,7 @@ namespace {
 ccc::Selected select_on_all_ranks(const Sets& sets, const Front& front) {
   const Ranks& ranks = front.ranks;
   const ccc::Policy policy = sets.policy(Task::selecting);
-  const ccc::Pairs<> pairs = sets.pairs();
+  const ccc::Pairs<> pairs = sets.tested_pairs();
   if (ranks.size == 1) return ccc::select(Exec{}, pairs, sets.selection(), policy);
   ccc::SelectedPart own;
   ranks.together([&] { own = ccc::select_part(Exec{}, pairs.part(ranks.rank, ranks.size), sets.selection(), policy); });
@@ -24,7 +24,8 @@ void append(Rows& all, const Rows& rows) {
   const auto extend = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
   extend(all.x, rows.x);
   extend(all.y, rows.y);
-  for (std::size_t i = 0; i < all.columns.size(); ++i) extend(all.columns[i].values, rows.columns[i].values);
+  for (std::size_t i = 0; i < all.columns.size(); ++i)
+    extend(all.columns[i].values, rows.columns[i].values), all.columns[i].labels = rows.columns[i].labels;
 }
 
 void fill_q_values(Rows& rows, const Sets& sets) {
@@ -48,6 +49,7 @@ void Analysis::select(const std::function<void(const Rows&)>& sink) const {
     for (std::size_t first = 0; first < pairs.size(); first += RowMaker::best_size)
       sink(maker.make(pairs.subspan(first, std::min(RowMaker::best_size, pairs.size() - first)), false));
     advise(selected, sets_->selection(), sets_->is_grouped(), front_);
+    if (study_.units && sets_->has_shapes()) advise_on_units(selected, study_, front_);
     maker.limits().tell(front_);
   });
 }
@@ -58,14 +60,14 @@ ccc::PValueCounts Analysis::count_tests() const {
   ccc::PValueCounts own;
   ranks.together([&] {
     if (const auto options = sets_->p_values())
-      own = ccc::count_p_values(Exec{}, sets_->pairs().part(ranks.rank, ranks.size), *options,
+      own = ccc::count_p_values(Exec{}, sets_->tested_pairs().part(ranks.rank, ranks.size), *options,
                                 sets_->policy(Task::counting));
   });
   return ranks.merge_counts(own);
 }
 
 void Analysis::stream(const ccc::PValueCounts* tests, const std::function<void(const Rows&)>& sink) const {
-  const ccc::Pairs<> part = sets_->pairs().part(front_.ranks.rank, front_.ranks.size);
+  const ccc::Pairs<> part = sets_->tested_pairs().part(front_.ranks.rank, front_.ranks.size);
   RowMaker maker(study_, *sets_);
   std::vector<ccc::SelectedPair> pairs;
   const auto flush = [&] {
@@ -80,6 +82,7 @@ void Analysis::stream(const ccc::PValueCounts* tests, const std::function<void(c
         continue;
       const ccc::PairIndex pair = part[index];
       const double p_value = block.p_values.empty() ? std::nan("") : block.p_values[i];
+      const ccc::PairShape shape = block.shapes.empty() ? ccc::PairShape{} : block.shapes[i];
       pairs.push_back({.index = part.offset() + index,
                        .x = pair.x,
                        .y = pair.y,
@@ -87,7 +90,10 @@ void Analysis::stream(const ccc::PValueCounts* tests, const std::function<void(c
                        .p_value = p_value,
                        .q_value = tests == nullptr ? std::nan("") : tests->q_value(p_value),
                        .details = block.details[i],
-                       .draws = block.draws.empty() ? ccc::Draws{} : block.draws[i]});
+                       .draws = block.draws.empty() ? ccc::Draws{} : block.draws[i],
+                       .trend = shape.trend,
+                       .shape = shape.shape,
+                       .category = shape.category});
       if (pairs.size() == RowMaker::best_size) flush();
     }
     flush();
@@ -103,6 +109,7 @@ Rows Analysis::all_rows() const {
     RowMaker maker(study_, *sets_);
     Rows all = maker.make(selected.pairs, false);
     advise(selected, sets_->selection(), sets_->is_grouped(), front_);
+    if (study_.units && sets_->has_shapes()) advise_on_units(selected, study_, front_);
     maker.limits().tell(front_);
     return all;
   }

@@ -22,7 +22,7 @@ Fact typed(const Option& option, const Names& words) {
 
 }  // namespace
 
-Provenance provenance_of(const Study& study, Facts adjustment) {
+Provenance provenance_of(const Study& study, Facts adjustment, const std::string& test) {
   const auto about = info();
   Provenance all{
       {"program",
@@ -46,6 +46,7 @@ Provenance provenance_of(const Study& study, Facts adjustment) {
                  {{"features", study.x.values.features()},
                   {"objects", study.x.values.objects()},
                   {"pairs", study.pair_count()}}});
+  if (!test.empty()) all.back().second.emplace_back("test", test);
   all.emplace_back("adjustment", std::move(adjustment));
   return all;
 }

@@ -11,6 +11,6 @@ using Facts = std::vector<std::pair<std::string, Fact>>;
 using Provenance = std::vector<std::pair<std::string, Facts>>;
 
 /// Has the options that were given, and the defaults of the rest.
-Provenance provenance_of(const Study& study, Facts adjustment);
+Provenance provenance_of(const Study& study, Facts adjustment, const std::string& test);
 
 }  // namespace engine

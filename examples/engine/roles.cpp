@@ -7,14 +7,6 @@
 namespace engine {
 namespace {
 
-/// Such as donors numbered 1 to 40.
-bool are_run_of_codes(const std::set<double>& distinct) {
-  const auto is_whole = [](double value) { return value == std::floor(value); };
-  return !distinct.empty() && (*distinct.begin() == 0 || *distinct.begin() == 1) &&
-         std::all_of(distinct.begin(), distinct.end(), is_whole) &&
-         *distinct.rbegin() - *distinct.begin() + 1 == static_cast<double>(distinct.size());
-}
-
 /// A min or a range needs groups, which numbers make if nothing else does.
 bool are_numbers_binned(const std::vector<Covariate>& covariates, const Settings& settings) {
   const bool has_groups = std::any_of(covariates.begin(), covariates.end(), std::mem_fn(&Covariate::makes_groups));
@@ -22,6 +14,13 @@ bool are_numbers_binned(const std::vector<Covariate>& covariates, const Settings
 }
 
 }  // namespace
+
+bool are_run_of_codes(const std::set<double>& distinct) {
+  const auto is_whole = [](double value) { return value == std::floor(value); };
+  return !distinct.empty() && (*distinct.begin() == 0 || *distinct.begin() == 1) &&
+         std::all_of(distinct.begin(), distinct.end(), is_whole) &&
+         *distinct.rbegin() - *distinct.begin() + 1 == static_cast<double>(distinct.size());
+}
 
 void assign_roles(std::vector<Covariate>& covariates, const Settings& settings) {
   std::vector<bool> have_few_values;

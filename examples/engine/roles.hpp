@@ -3,6 +3,8 @@
 
 #include "settings.hpp"
 
+#include <set>
+
 namespace engine {
 
 enum class Role { category, number, groups, bins };
@@ -19,6 +21,9 @@ struct Covariate {
 
   [[nodiscard]] bool makes_groups() const { return role == Role::groups || role == Role::bins; }
 };
+
+/// Such as donors numbered 1 to 40.
+bool are_run_of_codes(const std::set<double>& distinct);
 
 void assign_roles(std::vector<Covariate>& covariates, const Settings& settings);
 

@@ -1,4 +1,5 @@
 #include "row_maker.hpp"
+#include "classes.hpp"
 
 namespace engine {
 namespace {
@@ -10,12 +11,10 @@ constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 /// On the host's threads, since a selection may have many millions of rows.
 template <class T, class Value>
 std::vector<T> values_of(std::span<const Pair> pairs, const Value& value_of) {
-  std::vector<T> values;
-  values.reserve(pairs.size());
-  ccc::detail::prefer_huge_pages(values.data(), pairs.size() * sizeof(T));
-  values.resize(pairs.size());
-  ccc::detail::each_on_host("ccc::engine::column", Kokkos::DefaultHostExecutionSpace{}, std::ssize(pairs),
-                            [&](std::int64_t i) { values[i] = static_cast<T>(value_of(pairs[i])); });
+  std::vector<T> values(pairs.size());
+  Kokkos::parallel_for("ccc::engine::column", Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, pairs.size()),
+                       [&](std::size_t i) { values[i] = static_cast<T>(value_of(pairs[i])); });
+  Kokkos::DefaultHostExecutionSpace{}.fence();
   return values;
 }
 
@@ -89,7 +88,29 @@ Rows RowMaker::make(std::span<const Pair> pairs, bool are_consecutive) {
   }
   if (settings_.selects() && settings_.selection.sort == ccc::Sort::evidence && sets_.has_evidence())
     add_column(rows, "evidence", false, pairs, [](const Pair& pair) { return pair.evidence; });
+  if (sets_.has_shapes() && (settings_.selects() || settings_.has_p_values())) add_shapes(rows, pairs);
   return rows;
+}
+
+void RowMaker::add_shapes(Rows& rows, std::span<const Pair> pairs) {
+  add_column(rows, "trend", false, pairs, [](const Pair& pair) { return pair.trend; });
+  add_column(rows, "shape", false, pairs, [](const Pair& pair) {
+    return pair.shape == ccc::Shape::none ? missing : static_cast<int>(pair.shape) - 1;
+  });
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const Pair& pair = pairs[i];
+    if (pair.category < 0 || (pair.shape != ccc::Shape::rising && pair.shape != ccc::Shape::falling)) continue;
+    const bool is_of_y = sets_.y().is_categorical(pair.y);
+    const std::int64_t feature = is_of_y ? pair.y : pair.x;
+    const auto [known, is_new] = class_names_.try_emplace({is_of_y, feature});
+    if (is_new) known->second = class_names(is_of_y ? study_.y() : study_.x, feature);
+    const std::string label =
+        (pair.shape == ccc::Shape::rising ? "high in " : "low in ") + known->second.at(pair.category);
+    const auto [code, is_added] = shape_codes_.try_emplace(label, shape_labels_.size());
+    if (is_added) shape_labels_.push_back(label);
+    rows.columns.back().values[i] = static_cast<double>(code->second);
+  }
+  rows.columns.back().labels = shape_labels_;
 }
 
 void RowMaker::add_tests(Rows& rows, std::span<const Pair> pairs) const {

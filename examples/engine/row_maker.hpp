@@ -20,6 +20,7 @@ class RowMaker {
 
  private:
   void add_tests(Rows& rows, std::span<const ccc::SelectedPair> pairs) const;
+  void add_shapes(Rows& rows, std::span<const ccc::SelectedPair> pairs);
   void add_ranks(Rows& rows, std::span<const ccc::SelectedPair> pairs);
 
   const Study& study_;
@@ -27,6 +28,9 @@ class RowMaker {
   const Sets& sets_;
   std::vector<std::int64_t> stronger_;  ///< For each feature, its pairs so far.
   DrawnLimits limits_;
+  Names shape_labels_{ccc::shape_names.begin() + 1, ccc::shape_names.end()};
+  std::map<std::string, std::size_t> shape_codes_;  ///< Of those that name a class.
+  std::map<std::pair<bool, std::int64_t>, Names> class_names_;
 };
 
 }  // namespace engine

@@ -10,7 +10,8 @@ namespace engine {
 struct Column {
   std::string name;
   bool is_whole = false;
-  std::vector<double> values{};  ///< NaN is missing.
+  std::vector<double> values{};       ///< NaN is missing.
+  std::vector<std::string> labels{};  ///< If the values are codes of text. Later rows of a job may add to them.
 };
 
 struct Rows {

@@ -1,5 +1,7 @@
 #include "sets.hpp"
 
+#include <ccc/shapes.hpp>
+
 namespace engine {
 
 ccc::Options options_for(const Settings& settings, bool keeps_values) {
@@ -24,8 +26,7 @@ Sets::Sets(const Study& study, const Front& front)
     : study_(study), settings_(study.settings), front_(front), held_bytes_(study.bytes()) {
   for (std::size_t side = 0; side < (study.against ? 2 : 1); ++side) {
     const ccc::Depth& depth = study.depths[side];
-    const bool keeps_values = settings_.needs_values() || depth.changes_values() ||
-                              (settings_.combine == ccc::Combine::range && !depth.totals.empty());
+    const bool keeps_values = settings_.needs_values() || depth.changes_values() || !depth.totals.empty();
     const std::any ready = std::exchange(study.partitioned[side], {});
     features_.push_back(ready.has_value()
                             ? std::any_cast<ccc::Features<>>(ready)
@@ -38,6 +39,12 @@ Sets::Sets(const Study& study, const Front& front)
 }
 
 ccc::Pairs<> Sets::pairs() const { return null_ ? ccc::differences(pairs_of(x(), y()), *null_) : pairs_of(x(), y()); }
+
+ccc::Pairs<> Sets::tested_pairs() const {
+  if (!has_shapes()) return pairs();
+  return ccc::with_shapes(pairs(), {settings_.selection.test,
+                                    study_.units ? find_groups({&*study_.units}).labels : std::vector<std::int32_t>()});
+}
 
 ccc::Pairs<> Sets::taken(const ccc::Pairs<>& pairs) const {
   return settings_.is_like_reference ? pairs : pairs.informative();
@@ -60,6 +67,7 @@ std::optional<ccc::PermutationOptions> Sets::p_values() const {
 ccc::Selection Sets::selection() const {
   ccc::Selection selection = settings_.selection;
   selection.p_values = p_values();
+  if (!has_shapes()) selection.test = ccc::Test::coefficient;
   return selection;
 }
 

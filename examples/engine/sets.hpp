@@ -25,6 +25,9 @@ class Sets {
   [[nodiscard]] const ccc::Features<>& y() const { return features_.back(); }
   [[nodiscard]] const std::vector<ccc::Features<>>& all() const { return features_; }
   [[nodiscard]] ccc::Pairs<> pairs() const;
+  /// With the shapes and the units, if the job has them.
+  [[nodiscard]] ccc::Pairs<> tested_pairs() const;
+  [[nodiscard]] bool has_shapes() const { return settings_.has_shapes(); }
   /// The study's pairs on other sets of the same shape, such as one group's.
   [[nodiscard]] ccc::Pairs<> pairs_of(const ccc::Features<>& x, const ccc::Features<>& y) const;
   /// With trivial categoricals as the study takes them.

@@ -35,6 +35,7 @@ struct Settings {
   int bins = 10;  ///< Where groups are made without that option.
   ccc::Combine combine{};
   std::string units{};
+  bool each_class = false;
 
   ccc::Selection selection{};  ///< Without its p-values.
   ccc::PermutationOptions permutations{};
@@ -45,22 +46,38 @@ struct Settings {
   bool with_spearman = false;
   bool with_ranks = false;
 
-  [[nodiscard]] bool selects() const { return selection != ccc::Selection{.sort = selection.sort}; }
+  [[nodiscard]] bool selects() const {
+    return selection != ccc::Selection{.sort = selection.sort, .test = selection.test};
+  }
   [[nodiscard]] bool has_p_values() const { return permutations.is_drawn() || selection.fdr || with_p; }
   /// Whether the range of the groups' coefficients is tested.
   [[nodiscard]] bool compares_groups() const { return combine == ccc::Combine::range && has_p_values(); }
   [[nodiscard]] bool makes_groups() const {
     return given.contains("combine") || given.contains("bins") || permutations.is_drawn();
   }
+  [[nodiscard]] bool shows_evidence() const {
+    return has_p_values() || (selects() && selection.sort == ccc::Sort::evidence);
+  }
   /// Whether a depth is allowed for without being asked.
   [[nodiscard]] bool minds_depth() const {
-    return !given.contains("by_total") && !is_like_reference &&
-           (has_p_values() || (selects() && selection.sort == ccc::Sort::evidence));
+    return !given.contains("by_total") && !is_like_reference && shows_evidence();
+  }
+  [[nodiscard]] bool asks_for_shapes() const {
+    return given.contains("shape") || (given.contains("test") && selection.test != ccc::Test::coefficient);
+  }
+  [[nodiscard]] bool has_shapes() const {
+    return asks_for_shapes() ||
+           (shows_evidence() && !is_like_reference && !makes_groups() && selection.test != ccc::Test::coefficient);
+  }
+  /// Whether a front end should hand over the annotations that may be units.
+  [[nodiscard]] bool seeks_units() const {
+    return !given.contains("units") && !is_like_reference &&
+           (compares_groups() || (shows_evidence() && !given.contains("combine")));
   }
   [[nodiscard]] bool needs_values() const { return with_pearson || selection.min_pearson || selection.max_pearson; }
   /// Whether features are looked up, so that a front end should hand their aliases over.
   [[nodiscard]] bool uses_aliases() const {
-    return !label.empty() || !only_features.empty() || !against_features.empty() || namesakes ||
+    return !label.empty() || !only_features.empty() || !against_features.empty() || !by.empty() || namesakes ||
            given.contains("pairs");
   }
 };

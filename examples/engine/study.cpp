@@ -1,5 +1,7 @@
 #include "study.hpp"
+#include "classes.hpp"
 #include "genes.hpp"
+#include "variability.hpp"
 
 #include "annotations.hpp"
 #include "object_list.hpp"
@@ -10,49 +12,11 @@
 #include <ccc/types/errors.hpp>
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 namespace engine {
 namespace {
-
-/// Of each feature's finite values, or -1 without two of them.
-std::vector<double> variances(const Values& values) {
-  struct Sums {
-    double seen = 0;
-    double finite = 0;
-    double sum = 0;
-    double squares = 0;
-  };
-  std::vector<Sums> sums(values.features());
-  values.each([&](std::int64_t feature, std::int64_t, double value) {
-    ++sums[feature].seen;
-    if (std::isfinite(value)) ++sums[feature].finite, sums[feature].sum += value;
-  });
-  const auto zeros = [&](const Sums& own) { return static_cast<double>(values.objects()) - own.seen; };
-  const auto mean = [&](const Sums& own) { return own.sum / (own.finite + zeros(own)); };
-  values.each([&](std::int64_t feature, std::int64_t, double value) {
-    if (std::isfinite(value)) sums[feature].squares += std::pow(value - mean(sums[feature]), 2);
-  });
-  std::vector<double> found;
-  found.reserve(sums.size());
-  for (const Sums& own : sums) {
-    const double count = own.finite + zeros(own);
-    found.push_back(count < 2 ? -1
-                              : std::fmin((own.squares + zeros(own) * mean(own) * mean(own)) / (count - 1), HUGE_VAL));
-  }
-  return found;
-}
-
-/// Categorical features stay.
-void keep_most_variable(Places& features, const Values& values, std::int64_t count) {
-  const std::vector<double> spread = variances(values);
-  const std::vector<bool> is_categorical = values.are_categorical();
-  const auto numeric =
-      std::stable_partition(features.begin(), features.end(), [&](std::int64_t i) { return is_categorical[i]; });
-  std::stable_sort(numeric, features.end(), [&](std::int64_t a, std::int64_t b) { return spread[a] > spread[b]; });
-  features.erase(numeric + std::min<std::int64_t>(count, features.end() - numeric), features.end());
-  std::sort(features.begin(), features.end());
-}
 
 void reject_missing(const Table& table, const Front& front) {
   std::optional<std::pair<std::int64_t, std::int64_t>> first;
@@ -86,6 +50,7 @@ class Preparation {
     add_depth(false);
     if (study_.against && settings_.against_annotations.empty()) add_depth(true);
     pick_against();
+    if (settings_.each_class) split_classes();
     pick_features();
     check();
     return std::move(study_);
@@ -131,7 +96,14 @@ class Preparation {
     const auto load = [](Table& table) {
       if (table.load) table.load_only(all_places(table.values.objects()));
     };
-    if (inputs_.annotations) return load(*inputs_.annotations);
+    if (inputs_.annotations) {
+      load(*inputs_.annotations);
+      const Names names = names_in(settings_.by);
+      if (std::any_of(names.begin(), names.end(),
+                      [&](const std::string& name) { return &source_of(name, true) == &study_.x; }))
+        load(study_.x);
+      return;
+    }
     if (settings_.by.empty() && settings_.where.empty() && settings_.units.empty() &&
         settings_.against_annotations.empty())
       return;
@@ -147,24 +119,79 @@ class Preparation {
     if (inputs_.units) with_units_ = joined(*inputs_.units, false);
   }
 
-  /// The columns that an option names, on the objects of x. A table of features loses them.
-  std::vector<Covariate> annotations(const Names& words, const std::string& option) {
-    const auto has_first = [&](const Table& table) {
-      return NameIndex(table).find(split_commas(words.front()).at(0)) != nullptr;
-    };
-    const bool is_in_against =
-        !inputs_.annotations && study_.against && (has_first(*study_.against) || !has_first(study_.x));
-    const Table& source = inputs_.annotations ? *inputs_.annotations : is_in_against ? *study_.against : study_.x;
+  /// The table that has a column. Beside annotations, only a covariate may be a feature.
+  [[nodiscard]] const Table& source_of(const std::string& name, bool is_covariate) const {
+    const auto has = [&](const Table& table) { return !columns_named(table, name).empty(); };
+    if (inputs_.annotations)
+      return !is_covariate || has(*inputs_.annotations) || !has(study_.x) ? *inputs_.annotations : study_.x;
+    return study_.against && (has(*study_.against) || !has(study_.x)) ? *study_.against : study_.x;
+  }
+
+  /// A word that is no name may be several, with commas between them.
+  [[nodiscard]] Names names_in(const Names& words) const {
+    Names names;
+    for (const std::string& word : words) {
+      for (std::string& name :
+           word.find(',') == std::string::npos || !columns_named(source_of(word, true), word).empty()
+               ? Names{word}
+               : split_commas(word)) {
+        if (std::count(names.begin(), names.end(), name) == 0) names.push_back(std::move(name));
+      }
+    }
+    return names;
+  }
+
+  /// On the objects of x.
+  [[nodiscard]] Covariate column_of(const Table& source, std::int64_t feature) const {
     const std::int64_t objects = study_.x.values.objects();
-    const Matches matches = inputs_.annotations ? with_annotations_
-                            : is_in_against     ? with_against_
-                                                : Matches{all_places(objects), all_places(objects)};
+    if (&source == &study_.x)
+      return matched_column(source, feature, {all_places(objects), all_places(objects)}, objects);
+    return matched_column(source, feature, &source == &study_.y() ? with_against_ : with_annotations_, objects);
+  }
+
+  /// The columns that an option names. A table of features loses them.
+  std::vector<Covariate> annotations(const Names& words, const std::string& option) {
     std::vector<Covariate> columns;
-    for (const std::int64_t feature : find_columns(source, words, option, front_)) {
-      columns.push_back(matched_column(source, feature, matches, objects));
-      if (!inputs_.annotations) (is_in_against ? used_of_against_ : used_of_x_).push_back(feature);
+    for (const std::string& name : names_in(words)) {
+      const Table& source = source_of(name, option == "by");
+      for (const std::int64_t feature : find_columns(source, {name}, option, front_)) {
+        columns.push_back(column_of(source, feature));
+        if (&source == &study_.x || &source == &study_.y())
+          (&source == &study_.x ? used_of_x_ : used_of_against_).push_back(feature);
+      }
     }
     return columns;
+  }
+
+  /// Cells of one donor say as much as the donor does of what is the same for them all.
+  void seek_units(const Places& kept) {
+    constexpr std::int64_t most_tested = 1000;  // a longer table holds measurements
+    const bool is_named = !settings_.against_annotations.empty() || settings_.compares_groups();
+    const Table& source = inputs_.annotations ? *inputs_.annotations
+                          : is_named && (!study_.against || !settings_.against_annotations.empty()) ? study_.x
+                                                                                                    : study_.y();
+    std::vector<Covariate> candidates;
+    for (std::int64_t i = 0; i < std::ssize(source.features) && (is_named || study_.against) && !source.load; ++i) {
+      if (names_units(source.features[i])) candidates.push_back(column_of(source, i));
+    }
+    if (candidates.empty() || kept.empty()) return;
+    std::vector<Covariate> tested = settings_.compares_groups() ? study_.covariates : std::vector<Covariate>();
+    for (Covariate& column : tested)
+      std::replace_if(
+          column.values.begin(), column.values.end(), [](double own) { return std::isnan(own); },
+          column.values[kept.at(0)]);
+    assign_roles(tested, settings_);
+    std::erase_if(tested, std::not_fn(&Covariate::makes_groups));
+    const bool tests_against =
+        !settings_.compares_groups() && !study_.against->load && study_.against->values.features() <= most_tested;
+    for (std::int64_t i = 0; tests_against && i < study_.against->values.features(); ++i)
+      tested.push_back(column_of(*study_.against, i));
+    study_.units = find_units(std::move(candidates), tested, kept);
+    if (study_.units)
+      front_.note(text("what is tested is the same for all objects of one ", shown(study_.units->name),
+                       ", so those are the units of the test. To take "
+                       "the objects as independent, give ",
+                       front_.spell("units", "none")));
   }
 
   /// All that have a value for each object.
@@ -201,13 +228,16 @@ class Preparation {
       study_.covariates.push_back(matched_column(*inputs_.by, i, with_by_, x.values.objects()));
     if (!settings_.units.empty()) study_.units = annotations({settings_.units}, "units").front();
     if (inputs_.units) study_.units = matched_column(*inputs_.units, 0, with_units_, x.values.objects());
-    for (const Covariate* column : columns()) {
+    const auto drop_unknown = [&](const Covariate* column) {
       Names lost;
       std::erase_if(
           kept, [&](std::int64_t i) { return std::isnan(column->values[i]) && (lost.push_back(x.object(i)), true); });
       if (!lost.empty())
         front_.warn(text(lost.size(), " objects have no ", shown(column->name), ", and are left out: ", shown(lost)));
-    }
+    };
+    for (const Covariate& column : study_.covariates) drop_unknown(&column);
+    if (settings_.seeks_units() && !study_.units) seek_units(kept);
+    if (study_.units) drop_unknown(&*study_.units);
     if (kept.size() < 3 && kept.size() < before)
       refuse("the annotations leave ", kept.size(), " objects, and at least 3 are needed.");
   }
@@ -247,6 +277,8 @@ class Preparation {
 
   void add_depth(bool of_y) {
     measure_depth(study_, of_y, front_);
+    if (!of_y && settings_.most_variable) counted_ = study_.depths[0];
+    if (!settings_.by_total && !settings_.minds_depth()) study_.depths[of_y] = {};
     const std::vector<double>& values = study_.depths[of_y].by_object;
     const bool is_second = !study_.covariates.empty() && study_.covariates.back().is_depth;
     const int bins = is_second ? study_.covariates.back().bins : bins_of_depth(study_.covariates, settings_);
@@ -267,6 +299,20 @@ class Preparation {
                           all_places(source.values.objects()));
   }
 
+  /// Without a second set, the first one's categoricals become that.
+  void split_classes() {
+    if (!study_.against) {
+      std::array<Places, 2> kinds;
+      for (std::int64_t i = 0; const bool is_categorical : study_.x.values.are_categorical())
+        kinds[is_categorical].push_back(i++);
+      study_.against = take(study_.x, kinds[1], all_places(study_.x.values.objects()));
+      study_.x = take(study_.x, kinds[0], all_places(study_.x.values.objects()));
+    }
+    if (std::ssize(study_.x.origins) > 0) study_.partitioned[0].reset();
+    study_.against = with_each_class(*study_.against, front_);
+    study_.depths[1] = {}, study_.partitioned[1].reset();
+  }
+
   void pick_features() {
     Table& x = study_.x;
     check_second_set(settings_, study_.against.has_value(), front_);
@@ -276,7 +322,7 @@ class Preparation {
     Places features = settings_.only_features.empty()
                           ? all_places(x.values.features())
                           : find_listed(x, settings_.only_features, "only_features", front_);
-    if (settings_.most_variable) keep_most_variable(features, x.values, *settings_.most_variable);
+    if (settings_.most_variable) keep_most_variable(features, x.values, counted_, *settings_.most_variable);
     if (settings_.compares_groups() && !study_.listed.empty()) keep_listed(features);
     if (std::ssize(features) < x.values.features()) {
       study_.partitioned[0].reset();
@@ -330,7 +376,13 @@ class Preparation {
     }
     if (settings_.combine != ccc::Combine::mean && settings_.by.empty() && !inputs_.by && !settings_.by_total)
       refuse("there are no groups to combine: give ", front_.spell("by", "NAME"));
-    if (study_.units) check_units(settings_, front_);
+    if (study_.units && settings_.has_shapes() &&
+        std::set(study_.units->values.begin(), study_.units->values.end()).size() < 4)
+      refuse(shown(study_.units->name),
+             " has fewer than 4 units, which are too few to test anything among. To take the objects as independent, "
+             "give ",
+             front_.spell("units", "none"));
+    if (study_.units) check_units(settings_, study_.units->name, front_);
     if ((study_.x.has_ranks || study_.y().has_ranks) &&
         (settings_.needs_values() || settings_.by_total || settings_.min_nonzero > 0 || settings_.most_variable))
       refuse("Pearson's r, depth, variances and counts of nonzeros need numbers that fit a float64: convert them");
@@ -350,6 +402,7 @@ class Preparation {
   Matches with_units_;
   Places used_of_x_;  ///< As annotations.
   Places used_of_against_;
+  ccc::Depth counted_;  ///< Of x, whether it is adjusted for or not.
 };
 
 }  // namespace

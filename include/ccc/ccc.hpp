@@ -26,6 +26,7 @@
 #include <ccc/q_values.hpp>
 #include <ccc/select.hpp>
 #include <ccc/select_in_parts.hpp>
+#include <ccc/shapes.hpp>
 #include <ccc/sparse.hpp>
 #include <ccc/stream.hpp>
 #include <ccc/version.hpp>

@@ -16,6 +16,8 @@ class Pairs {
  public:
   using memory_space = Memory;
 
+  /// What gives them their evidence.
+  [[nodiscard]] Test test() const { return set_.test; }
   [[nodiscard]] std::int64_t size() const { return set_.size(); }
   /// Where this range begins in the whole set. 0 unless it came from `range` or `part`.
   [[nodiscard]] std::int64_t offset() const { return set_.first; }

@@ -22,6 +22,7 @@ void stream(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
   Request request = options.p_values ? Request::for_p_values(*options.p_values) : Request{};
   request.wanted.with_details = options.details;
   request.wanted.with_draws = request.permutations.is_sequential();
+  request.wanted.with_shapes = options.p_values && Access::set(pairs).test != Test::coefficient;
   request.is_for_host = true;
   auto call = testing_call(exec, policy);
   run_blocks_to_host(call, Access::set(pairs), call.plan(Access::set(pairs), request), [&](const Block& block) {
@@ -30,7 +31,8 @@ void stream(const Exec& exec, const Pairs<typename Exec::memory_space>& pairs,
           .coefficients = {block.results.doubles(), size},
           .p_values = {block.results.p_values, options.p_values ? size : 0},
           .details = {block.results.details, options.details ? size : 0},
-          .draws = {block.results.draws, request.wanted.with_draws ? size : 0}});
+          .draws = {block.results.draws, request.wanted.with_draws ? size : 0},
+          .shapes = {block.results.shapes, request.wanted.with_shapes ? size : 0}});
   });
   call.progress.finish();
 }

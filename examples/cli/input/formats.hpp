@@ -3,6 +3,7 @@
 
 #include "input/table_maker.hpp"
 
+#include <engine/classes.hpp>
 #include <engine/genes.hpp>
 
 #include <variant>

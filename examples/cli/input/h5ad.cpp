@@ -139,15 +139,15 @@ std::string matrix_path(const hdf5::Node& root, const Wishes& wishes, Messages& 
 }
 
 /// With every column if a name is not among them, so that the error can list those.
-engine::Table annotations_of(const Frame& obs, const std::string& file, const Wishes& wishes) {
+engine::Table annotations_of(const hdf5::Node& root, const Frame& obs, const Wishes& wishes) {
   const std::set<std::string>& asked = wishes.kinds.labelled;
   const bool has_all =
       std::all_of(asked.begin(), asked.end(), [&](const std::string& title) { return obs.has(title); });
   Table table;
-  table.file = "the obs of " + file;
+  table.file = "the obs of " + root.file();
   table.objects = obs.index;
   for (const std::string& title : obs.titles) {
-    if (has_all && !asked.contains(title)) continue;
+    if (has_all && !asked.contains(title) && !(wishes.kinds.seeks_units && engine::names_units(title))) continue;
     FrameColumn column = obs.column(title);
     if (!column.categories) wishes.missing.mark(column.values, "");
     if (!column.categories && wishes.kinds.categorical.contains(title)) column = obs.as_categories(title);
@@ -156,6 +156,20 @@ engine::Table annotations_of(const Frame& obs, const std::string& file, const Wi
     table.is_categorical.push_back(column.categories.has_value());
     if (column.categories) table.categories[std::ssize(table.features)] = std::move(*column.categories);
     table.features.push_back(title);
+  }
+  for (const std::string& title : !has_all && root.has("obsm") ? root["obsm"].children() : engine::Names()) {
+    const hdf5::Node matrix = root["obsm"][title];
+    const auto names_it = [&](const std::string& name) { return name == title || name.starts_with(title + ":"); };
+    if (matrix.is_group() || std::none_of(asked.begin(), asked.end(), names_it)) continue;
+    const engine::Places shape = matrix.shape(2);
+    if (shape[0] != std::ssize(obs.index)) matrix.fail("does not have a row for each cell. The file is damaged.");
+    check_memory(table.file, sizeof(double) * (table.values.size() + 2 * shape[0] * shape[1]), wishes.memory);
+    std::vector<double> values(shape[0] * shape[1]);
+    matrix.read(0, shape[0], values.data());
+    for (std::int64_t column = 0; column < shape[1]; ++column) {
+      for (std::int64_t row = 0; row < shape[0]; ++row) table.values.push_back(values[row * shape[1] + column]);
+      table.is_categorical.push_back(false), table.features.push_back(text(title, " (", column + 1, ")"));
+    }
   }
   return hand_over(std::move(table));
 }
@@ -178,8 +192,8 @@ Input read_h5ad(const hdf5::Node& root, const Wishes& wishes, Messages& messages
               .orientation = Orientation::columns,
               .is_fixed = true};
   attach_matrix(input.table, stored, name_genes(input.table, std::move(columns), wishes, messages), wishes);
-  if (!wishes.kinds.labelled.empty() && !obs.titles.empty())
-    input.annotations = annotations_of(obs, root.file(), wishes);
+  if (!wishes.kinds.labelled.empty() || wishes.kinds.seeks_units) input.annotations = annotations_of(root, obs, wishes);
+  if (input.annotations && input.annotations->features.empty()) input.annotations.reset();
   return input;
 }
 

@@ -17,7 +17,7 @@ struct Table {
   std::vector<std::string> objects;
   std::vector<bool> is_categorical;
   std::vector<double> values;  ///< By feature, then object. Categories are codes, and NaN is missing.
-  std::map<std::int64_t, engine::Names> categories;  ///< By feature and code, of the features that ask for them.
+  std::map<std::int64_t, engine::Names> categories;  ///< By feature and code.
   std::vector<engine::Alias> aliases;
 
   [[nodiscard]] std::size_t bytes() const;

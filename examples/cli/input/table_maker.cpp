@@ -287,7 +287,7 @@ class TableMaker {
     }
     for (std::size_t i = 0; i < features.size(); ++i) {
       doubt_spellings(features[i], codes[i]);
-      if (!is_declared(kinds_.labelled, features[i])) continue;
+
       std::vector<std::string> labels(codes[i].size());
       for (const auto& [label, number] : codes[i]) labels[static_cast<std::size_t>(number)] = label;
       table_.categories.emplace(features[i], std::move(labels));

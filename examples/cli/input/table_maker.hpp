@@ -11,8 +11,9 @@ namespace cli {
 struct Kinds {
   std::set<std::string> categorical{};
   std::set<std::string> numeric{};
-  std::set<std::string> labelled{};  ///< Whose categories are wanted by name.
-  bool has_aliases = false;          ///< Whether the text that describes the features is wanted.
+  std::set<std::string> labelled{};  ///< The annotations that options name.
+  bool seeks_units = false;
+  bool has_aliases = false;  ///< Whether the text that describes the features is wanted.
 };
 
 Table make_table(Sheet sheet, const Reading& reading, const Kinds& kinds, std::size_t memory, Messages& messages);

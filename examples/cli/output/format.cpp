@@ -34,8 +34,10 @@ std::string as_cell(std::string name, char delimiter) {
 void append_number(std::string& line, double value) { append(line, value); }
 void append_number(std::string& line, float value) { append(line, value); }
 
-void append_number(std::string& line, const engine::Column& column, std::size_t row) {
+void append_value(std::string& line, const engine::Column& column, const std::vector<std::string>& labels,
+                  std::size_t row) {
   const double value = column.values[row];
+  if (!column.labels.empty() && !std::isnan(value)) return void(line += labels[static_cast<std::size_t>(value)]);
   column.is_whole && !std::isnan(value) ? append(line, static_cast<std::int32_t>(value)) : append(line, value);
 }
 

@@ -47,8 +47,12 @@ class PairGraph final : public PairFormat {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n"
         "<key id=\"name\" for=\"node\" attr.name=\"name\" attr.type=\"string\"/>\n";
     for (const engine::Column& column : rows.columns) {
-      bytes += text("<key id=\"c", openings_.size(), R"(" for="edge" attr.name=")", as_xml(column.name),
-                    R"(" attr.type=")", column.is_whole ? "int" : "double", "\"/>\n");
+      bytes +=
+          text("<key id=\"c", openings_.size(), R"(" for="edge" attr.name=")", as_xml(column.name), R"(" attr.type=")",
+               !column.labels.empty() ? "string"
+               : column.is_whole      ? "int"
+                                      : "double",
+               "\"/>\n");
       openings_.push_back(text("<data key=\"c", openings_.size(), "\">"));
     }
     bytes += "<graph id=\"ccc\" edgedefault=\"undirected\">\n";
@@ -63,7 +67,9 @@ class PairGraph final : public PairFormat {
     bytes.append("<edge source=\"").append(x.id).append("\" target=\"").append(y.id).append("\">");
     for (std::size_t i = 0; i < rows.columns.size(); ++i) {
       if (std::isnan(rows.columns[i].values[row])) continue;
-      append_number(bytes += openings_[i], rows.columns[i], row);
+      while (labels_.size() < rows.columns[i].labels.size())
+        labels_.push_back(as_xml(rows.columns[i].labels[labels_.size()]));
+      append_value(bytes += openings_[i], rows.columns[i], labels_, row);
       bytes += "</data>";
     }
     bytes += "</edge>\n";
@@ -88,6 +94,7 @@ class PairGraph final : public PairFormat {
   std::vector<Node> nodes_;
   std::vector<std::size_t> of_x_;
   std::vector<std::size_t> of_y_;
+  engine::Names labels_;
   engine::Names openings_;  ///< Of each column's values.
 };
 

@@ -17,13 +17,17 @@ class PairTable final : public PairFormat {
 
   void append(std::string& bytes, const engine::Rows& rows, std::size_t row) override {
     bytes.append(x_cells_[rows.x[row]]).append(1, delimiter_).append(y_cells_[rows.y[row]]);
-    for (const engine::Column& column : rows.columns) append_number(bytes += delimiter_, column, row);
+    for (const engine::Column& column : rows.columns) {
+      if (column.labels.size() > labels_.size()) labels_ = as_cells(column.labels, delimiter_);
+      append_value(bytes += delimiter_, column, labels_, row);
+    }
     bytes += '\n';
   }
 
  private:
   engine::Names x_cells_;
   engine::Names y_cells_;
+  engine::Names labels_;
   char delimiter_;
 };
 

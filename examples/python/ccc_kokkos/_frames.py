@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
+from ._inquiry import as_text
 from ._job import Job, provenance_of
 from ._kinds import is_pandas
 from ._options import PairOptions, StudyOptions, check_keywords, takes
@@ -64,8 +65,8 @@ def pairs(frame: Any, against: Any = None, *, progress: Progress = False, **opti
     )
     flat = [own.to_flat_index() if is_pandas(own, "Index") else own for own in names]
     columns: dict[str, Any] = {"x": names_at(flat[0], x), "y": names_at(flat[1], y)}
-    columns |= {name: values for name, _, values in numbers}
-    whole = [name for name, is_whole, _ in numbers if is_whole]
+    columns |= {name: as_text(values, labels) if labels else values for name, _, values, labels in numbers}
+    whole = [name for name, is_whole, _, _ in numbers if is_whole]
     if job.x.library is not None:
         return _foreign_frame(job.x.library, columns, whole)
     import pandas as pd

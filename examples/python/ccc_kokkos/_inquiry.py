@@ -14,13 +14,30 @@ from ._job import Job
 from ._options import as_given
 from ._scatter import Variable
 
-SELECTIONS = ("top", "min", "max", "neighbors", "fdr", "min_pearson", "max_pearson", "min_spearman", "max_spearman")
+SELECTIONS = (
+    "top",
+    "min",
+    "max",
+    "neighbors",
+    "fdr",
+    "min_pearson",
+    "max_pearson",
+    "min_spearman",
+    "max_spearman",
+    "shape",
+)
 Rows: TypeAlias = dict[str, NDArray[Any]]  # by column, with x and y as places among the study's features
+
+
+def as_text(codes: NDArray[np.float64], labels: list[str]) -> NDArray[Any]:
+    return np.array([*labels, None], object)[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
 
 
 def rows_of(study: _core.Study) -> Rows:
     x, y, numbers = study.rows()
-    return {"x": x, "y": y} | {name: values for name, _, values in numbers}
+    return {"x": x, "y": y} | {
+        name: as_text(values, labels) if labels else values for name, _, values, labels in numbers
+    }
 
 
 def rows_at(rows: Rows, places: Any) -> Rows:
@@ -33,7 +50,7 @@ class Picture:
 
     x: Variable
     y: Variable
-    row: dict[str, float]
+    row: dict[str, Any]
 
 
 def _cuts(values: NDArray[np.float64], k: float) -> list[float]:
@@ -58,7 +75,7 @@ class Inquiry:
         categories = [self.study.categories(of_y) for of_y in (False, True)]
         pictures = []
         for i, (has_residuals, *values) in enumerate(self.study.values(rows["x"].tolist(), rows["y"].tolist())):
-            row = {name: float(column[i]) for name, column in rows.items()}
+            row = {name: column[i] for name, column in rows.items()}
             both = np.array(values)
             both[:, np.isnan(both).any(axis=0)] = np.nan
             sides = []
@@ -88,5 +105,5 @@ class Inquiry:
         x, y = ([], []) if among is None else (among["x"].tolist(), among["y"].tolist())
         given |= as_given({"correlations": "p", **options})
         if "p" not in given.get("with", []):
-            given.pop("units", None)
+            given.pop("units", None), given.pop("test", None)
         self.study.revise(given, x, y)

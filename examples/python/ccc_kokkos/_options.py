@@ -46,6 +46,7 @@ class StudyOptions(TypedDict, total=False):
 class PairOptions(StudyOptions, total=False):
     pairs: Any
     namesakes: bool
+    each_class: bool
     skip_self: bool
     min: float | None
     max: float | None
@@ -53,10 +54,12 @@ class PairOptions(StudyOptions, total=False):
     max_pearson: float | None
     min_spearman: float | None
     max_spearman: float | None
+    shape: str | Iterable[str] | None
     neighbors: int | None
     top: int | None
     sort: Literal["evidence", "ccc"]
     fdr: float | None
+    test: Literal["joint", "ccc", "shapes"] | None
     permutations: Permutations
     units: Any
     exceedances: int

@@ -13,6 +13,9 @@ from ._kinds import foreign_frame, foreign_series, is_anndata, is_on_gpu, is_pan
 from ._options import as_word
 
 
+_MOST_NAMED = 4096  # categories of a feature, for the names of its shapes
+
+
 @dataclass
 class EngineTable:
     """src/module.cpp reads these fields by name."""
@@ -42,7 +45,11 @@ class Table:
         table = EngineTable(self.title, as_features(self.data, reading, labels), names)
         if has_ids:
             table.ids = [] if self.index is None else [as_word(label) for label in self.index]
-            table.categories = {place: list(map(as_word, own)) for place, own in table.features.labels.items()}
+        table.categories = {
+            place: list(map(as_word, own))
+            for place, own in table.features.labels.items()
+            if has_ids or len(own) <= _MOST_NAMED
+        }
         if self.var is not None:
             table.aliases = {
                 str(title): [name if isinstance(name, str) else "" for name in column]

@@ -1,5 +1,6 @@
 // ccc_kokkos._core: hands arrays to the engine, and releases the GIL while it works.
 #include <ccc/types/errors.hpp>
+#include <engine/classes.hpp>
 #include <engine/engine.hpp>
 #include <engine/genes.hpp>
 #include <engine/join.hpp>
@@ -155,7 +156,7 @@ class Study {
     analyse([&](const engine::Analysis& analysis) { all = analysis.all_rows(); });
     nb::list columns;
     for (engine::Column& column : all.columns)
-      columns.append(nb::make_tuple(column.name, column.is_whole, as_numpy(std::move(column.values))));
+      columns.append(nb::make_tuple(column.name, column.is_whole, as_numpy(std::move(column.values)), column.labels));
     return nb::make_tuple(as_numpy(std::move(all.x)), as_numpy(std::move(all.y)), columns);
   }
 
@@ -290,6 +291,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       .def("dense", &Study::dense, nb::arg(), may_be_none, may_be_none, may_be_none)
       .def("matrix", &Study::matrix)
       .def("categories", [](const Study& own, bool of_y) { return own.side(of_y).categories; })
+      .def("has_counts",
+           [](const Study& own) { return !own.study.depths[0].totals.empty() && own.study.depths[0].units.empty(); })
       .def("objects", [](const Study& own) { return own.study.kept_objects; })
       .def("first_categories", &Study::first_categories)
       .def("revise", &Study::revise)
@@ -304,6 +307,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       may_be_none, nb::arg());
   module.def("options", options);
   module.def("join", join);
+  module.def("names_units", [](const std::string& title) { return engine::names_units(title); });
   module.def("better_layer", [](Control& control, const engine::Given& given, const engine::Names& layers,
                                 const std::vector<float>& first_values) {
     return engine::better_layer(engine::read_settings(given, control.front()), layers, first_values, control.front());

@@ -47,7 +47,8 @@ ccc_pairs <- function(x, against = NULL, features = c("columns", "rows"), assay 
                       where = NULL, annotations = NULL, correlations = NULL, ranks = NULL,
                       k = NULL, missing = NULL, progress = interactive(),
                       sort = NULL, only_features = NULL, against_annotations = NULL, namesakes = NULL, pairs = NULL,
-                      objects = NULL, most_variable = NULL, label = NULL, memory = NULL, units = NULL) {
+                      objects = NULL, most_variable = NULL, label = NULL, memory = NULL, units = NULL,
+                      test = NULL, shape = NULL, each_class = NULL, feature_type = NULL) {
   options <- c(mget(setdiff(.Call(engine_options), "with")), list(with = correlations))
   if (is.null(annotations)) annotations <- own_annotations(x)
   job <- make_job(x, against, match.arg(features) == "rows" || is_experiment(x), assay, annotations, options)
@@ -56,8 +57,9 @@ ccc_pairs <- function(x, against = NULL, features = c("columns", "rows"), assay 
   source <- if (is.null(job$given$against_annotations)) job[["against"]] else job$annotations
   columns <- result$columns
   columns$x <- names_in(job$x, result$x)[columns$x]
-  columns$y <- names_in(if (is.null(source)) job$x else source, result$y)[columns$y]
-  is_one_set <- is.null(source) && is.null(job$given$against_features)
+  y_names <- if (isTRUE(each_class)) result$y else names_in(if (is.null(source)) job$x else source, result$y)
+  columns$y <- y_names[columns$y]
+  is_one_set <- is.null(source) && is.null(job$given$against_features) && !isTRUE(each_class)
   structure(list2DF(columns), provenance = result$provenance, features = if (is_one_set) names_in(job$x, result$x))
 }
 

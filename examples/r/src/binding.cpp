@@ -162,8 +162,13 @@ SEXP rows(SEXP given, SEXP show) {
   for (const engine::Column& column : all.columns) {
     const auto whole = [](double value) { return std::isnan(value) ? NA_INTEGER : static_cast<int>(value); };
     const auto real = [](double value) { return std::isnan(value) ? NA_REAL : value; };
-    columns.push_back(column.is_whole ? converted<cpp11::writable::integers>(column.values, whole)
-                                      : converted<cpp11::writable::doubles>(column.values, real));
+    const auto label = [&](double value) {
+      return std::isnan(value) ? cpp11::r_string(NA_STRING)
+                               : cpp11::r_string(column.labels[static_cast<std::size_t>(value)]);
+    };
+    columns.push_back(!column.labels.empty() ? converted<cpp11::writable::strings>(column.values, label)
+                      : column.is_whole      ? converted<cpp11::writable::integers>(column.values, whole)
+                                             : converted<cpp11::writable::doubles>(column.values, real));
     names.push_back(column.name);
   }
   columns.names() = names;

@@ -13,13 +13,15 @@ struct Wanted {
   bool is_float = false;  ///< Without tests only: they compare doubles.
   bool with_evidence = false;
   bool with_p_values = false;
+  bool with_shapes = false;
   bool with_details = false;
   bool with_draws = false;
 
   [[nodiscard]] std::size_t value_bytes() const { return is_float ? sizeof(float) : sizeof(double); }
   [[nodiscard]] std::size_t bytes() const {
     return value_bytes() + (with_evidence ? sizeof(double) : 0) + (with_p_values ? sizeof(double) : 0) +
-           (with_details ? sizeof(PairDetails) : 0) + (with_draws ? sizeof(Draws) : 0);
+           (with_shapes ? sizeof(PairShape) : 0) + (with_details ? sizeof(PairDetails) : 0) +
+           (with_draws ? sizeof(Draws) : 0);
   }
 };
 
@@ -28,6 +30,7 @@ struct Results {
   void* values = nullptr;  ///< Coefficients: floats or doubles, as wanted.
   double* evidence = nullptr;
   double* p_values = nullptr;
+  PairShape* shapes = nullptr;
   PairDetails* details = nullptr;
   Draws* draws = nullptr;
 
@@ -41,6 +44,7 @@ struct Results {
     return {.values = take(true, wanted.value_bytes()),
             .evidence = static_cast<double*>(take(wanted.with_evidence, sizeof(double))),
             .p_values = static_cast<double*>(take(wanted.with_p_values, sizeof(double))),
+            .shapes = static_cast<PairShape*>(take(wanted.with_shapes, sizeof(PairShape))),
             .details = static_cast<PairDetails*>(take(wanted.with_details, sizeof(PairDetails))),
             .draws = static_cast<Draws*>(take(wanted.with_draws, sizeof(Draws)))};
   }
@@ -51,6 +55,7 @@ struct Results {
     return {.values = static_cast<char*>(values) + pairs * wanted.value_bytes(),
             .evidence = later(evidence),
             .p_values = later(p_values),
+            .shapes = later(shapes),
             .details = later(details)};
   }
 };

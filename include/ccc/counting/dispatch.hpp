@@ -40,8 +40,13 @@ class Dispatcher {
                .progress = progress} {}
 
   /// Enqueues the pairs `range`. `listed` is their part of a list, in the execution space.
-  CCC_RARE void compute(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, const Output& out) {
-    pairs.is_grouped() ? compute_groups(pairs, range, listed, out) : compute_group(pairs, range, listed, out);
+  CCC_RARE void compute(const PairSet<Memory>& pairs, IndexRange range, const ListedPair* listed, const Output& out,
+                        bool gives_zeros) {
+    if (gives_zeros) {
+      fill(bench_.exec, static_cast<double*>(out.values), range.size(), 0.0);
+    } else {
+      pairs.is_grouped() ? compute_groups(pairs, range, listed, out) : compute_group(pairs, range, listed, out);
+    }
     if (!pairs.skipped) return;
     const std::vector<std::int64_t> own(std::lower_bound(pairs.skipped->begin(), pairs.skipped->end(), range.first),
                                         std::lower_bound(pairs.skipped->begin(), pairs.skipped->end(), range.last));

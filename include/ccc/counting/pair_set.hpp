@@ -4,6 +4,7 @@
 #include <ccc/counting/pair_batch.hpp>
 #include <ccc/features/feature_set.hpp>
 #include <ccc/types/differences.hpp>
+#include <ccc/types/shapes.hpp>
 
 #include <memory>
 #include <vector>
@@ -25,6 +26,8 @@ struct PairSet {
   std::shared_ptr<const ShuffledScores> differences{};         ///< The null by which groups are compared, if they are.
 
   Route route{};
+  Test test = Test::coefficient;
+  std::shared_ptr<const std::vector<std::int32_t>> units{};  ///< By object, from 0.
 
   [[nodiscard]] std::int64_t size() const { return last - first; }
   [[nodiscard]] bool has_gaps() const { return x->has_gaps() || y->has_gaps(); }
@@ -34,6 +37,22 @@ struct PairSet {
   [[nodiscard]] bool is_grouped() const { return !x->groups.empty(); }
   /// Whether they have p-values without draws of their own.
   [[nodiscard]] bool has_evidence() const { return !is_grouped() || differences; }
+
+  [[nodiscard]] std::int32_t unit_count() const {
+    return units ? 1 + *std::max_element(units->begin(), units->end()) : 0;
+  }
+
+  /// Takes a test, as far as it applies.
+  CCC_RARE void ask_for(Test wanted, bool is_drawn = false) {
+    require(wanted != Test::shapes || (!is_grouped() && !is_drawn),
+            "groups and permutations test the coefficient, and have no shapes");
+    require(!units || (wanted != Test::coefficient && !is_grouped() && !is_drawn),
+            "units need the shapes, and no permutations");
+    const bool lacks_coefficient = units || (x->adjusted && !x->adjusted->overload.empty());
+    test = is_grouped() || is_drawn                     ? Test::coefficient
+           : wanted == Test::joint && lacks_coefficient ? Test::shapes
+                                                        : wanted;
+  }
 
   /// The same pairs on the objects of each group that both sets can use. Without groups all objects are one.
   [[nodiscard]] CCC_RARE std::vector<PairSet> by_group() const {
@@ -79,7 +98,9 @@ struct PairSet {
             .listed = std::make_shared<const std::vector<ListedPair>>(std::move(list)),
             .last = count,
             .skips_trivial = skips_trivial,
-            .differences = differences};
+            .differences = differences,
+            .test = test,
+            .units = units};
   }
 
   [[nodiscard]] PairIndex at(std::int64_t index) const {

@@ -45,7 +45,8 @@ FeatureSet<Memory> adjust_by_design(const Exec& exec, const FeatureSet<Memory>& 
   adjusted.design = host.stored(exec, adjusted.held);
   float* leaks = adjusted.held.add(exec, "ccc::adjust::leaks", std::vector<float>(2 * plain.size()));
   float* table_leaks = leaks + plain.size();
-  adjusted.leaks = has_tables ? table_leaks : leaks;
+  adjusted.leaks = has_tables ? table_leaks : leaks, adjusted.score_leaks = leaks;
+  adjusted.overload = host.overload;
   Holdings<Memory> passing;
   const LeakModel model = leak_model(exec, strata, host, passing);
   Footprint held{plain.bytes() + adjusted.held.bytes() + passing.bytes(), 0};
@@ -67,7 +68,8 @@ FeatureSet<Memory> adjust_by_design(const Exec& exec, const FeatureSet<Memory>& 
     }
   }
   if (has_tables)
-    adjust_by_tables(exec, plain, strata, {plain.table(), {}, model, nullptr, table_leaks}, adjusted, held, policy);
+    adjust_by_tables(exec, plain, strata, {plain.table(), {}, model, nullptr, table_leaks, leaks, is_automatic},
+                     adjusted, held, policy);
   set.adjusted = std::make_shared<const Adjusted<Memory>>(std::move(adjusted));
   set.label = plain.label;
   return set;
@@ -126,7 +128,8 @@ FeatureSet<typename Exec::memory_space> adjust_features(const Exec& exec,
   if (plain.groups.empty()) {
     const Strata strata(adjustment.covariates, plain.objects);
     HostDesign design(strata);
-    require(design.overload.empty(), design.overload);
+    require(3 * std::int64_t{design.rank} <= 2 * std::int64_t{plain.objects} || design.overload.empty(),
+            design.overload);
     return adjust_by_design(exec, plain, strata, design, adjustment, policy);
   }
   auto set = plain;

@@ -102,7 +102,10 @@ struct WriteResiduals {
     }
     fitter.fit([&](std::int32_t object) { return fabs(out[object]); }, coefficients);
     for (std::int32_t object = 0; object < table.objects; ++object) {
-      const double scale = larger(design.predict(design.row_of[object], coefficients), mean_size / 4);
+      // In a paired design the fitted scale would be the residual's own size.
+      const double scale = 3 * design.rank > table.objects
+                               ? mean_size
+                               : larger(design.predict(design.row_of[object], coefficients), mean_size / 4);
       out[object] = static_cast<float>(mean_size > 1e-6 ? out[object] / scale : 0 * out[object]);
     }
     if (model.finer.columns() == 0 || !LeakModel::is_followed(Whitener::dot(sums, sums, design.columns()), squares))

@@ -166,6 +166,8 @@ struct Adjusted {
   AdjustedTable view{};
   Design design{};  ///< Also without tables.
   const float* leaks = nullptr;
+  const float* score_leaks = nullptr;  ///< Of the rank scores, where those above may be of the cuts.
+  std::string overload{};              ///< Why the coefficient cannot be tested, if so.
   double slack = 1;
   std::uint64_t signature = 0;                         ///< Sets that meet must have the same.
   std::shared_ptr<const FeatureSet<Memory>> ranked{};  ///< Beside tables: the residuals of the smooth features, if any.

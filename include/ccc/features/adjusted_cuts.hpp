@@ -55,6 +55,8 @@ struct WriteCutSums {
   float* own_sums;  ///< As the table's, but over the basis of a feature's own objects. The same array if there are no
                     ///< gaps.
   float* leaks;
+  float* score_leaks;
+  bool has_residuals;  ///< Of the smooth features, which have their score leaks from those.
 
   static std::int64_t scratch_for(std::int64_t columns, std::int64_t finer_columns) {
     return 4 * columns + finer_columns;
@@ -108,6 +110,7 @@ struct WriteCutSums {
     for (std::int32_t column = 0; column < columns; ++column) walked[column] = line[column];
     fitter.whitener.apply_transposed(walked);
     float leak = model.leak(fitter, own.present, squares, line, walked, finer_line);
+    if (!has_residuals || features.infos[own.feature].kind != Kind::smooth) score_leaks[own.feature] = leak;
     for (std::int32_t cut = own.first_cut; cut < own.first_cut + own.cuts; ++cut)
       leak = larger(leak, leak_of_cut(cut, own.present, fitter, finer_line));
     leaks[own.feature] = leak;

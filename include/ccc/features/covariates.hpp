@@ -147,7 +147,7 @@ class HostDesign {
     fit();
     if (rank <= std::max(objects < 5 ? 1 : 2, objects / 3)) return;
     overload = "the covariates need " + std::to_string(rank) + " columns, but " + std::to_string(objects) +
-               " objects can bear only a third as many. " + widest();
+               " objects can bear only a third as many, or two thirds with the shapes alone. " + widest();
   }
 
   [[nodiscard]] std::int32_t columns() const { return static_cast<std::int32_t>(envelopes_.size()); }

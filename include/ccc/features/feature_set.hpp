@@ -68,6 +68,8 @@ struct FeatureSet {
   Buffer<std::int64_t, Memory> together;
   Buffer<double, Memory> values;  ///< If they are kept: by object, or by entry, from each feature's first index on.
 
+  Buffer<double, Memory> totals;  ///< By object, if the values are counts that are adjusted for depth.
+
   // What follows from the infos.
   std::array<std::vector<std::int32_t>, family_count> members;  ///< Ascending.
   std::vector<std::int32_t> counting_order;                     ///< Features that are alike stand together.
@@ -88,8 +90,8 @@ struct FeatureSet {
   [[nodiscard]] std::int32_t widest() const { return *std::max_element(most_cells.begin(), most_cells.end() - 1); }
 
   [[nodiscard]] std::size_t bytes_without_groups() const {
-    return values.size_bytes() + infos.size_bytes() + order.size_bytes() + cell_bytes.size_bytes() +
-           entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() +
+    return values.size_bytes() + totals.size_bytes() + infos.size_bytes() + order.size_bytes() +
+           cell_bytes.size_bytes() + entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() +
            (adjusted ? adjusted->held.bytes() : 0) + (adjusted && adjusted->ranked ? adjusted->ranked->bytes() : 0);
   }
 

@@ -43,17 +43,20 @@ struct PreparedSets {
 /// Gives a set the values that its depth calls for, and the adjustment that depth.
 template <class Exec, class Memory>
 void allow_for_depth(const Exec& exec, FeatureSet<Memory>& set, const Depth& depth, Preparation& how,
-                     std::uint64_t seed, const Policy& policy) {
+                     bool meets_classes, std::uint64_t seed, const Policy& policy) {
   for (const auto* own : {&depth.by_object, &depth.totals, &depth.units})
     require(own->empty() || std::ssize(*own) == set.objects, "a depth is for ", own->size(), " objects, not ",
             set.objects);
   const bool compares = !how.groups.empty() && how.combine == Combine::range && !depth.by_object.empty();
   const bool thins = compares && depth.values == Depth::Values::counts;
   if (compares && !thins && depth.values != Depth::Values::dense) require_like_depths(depth.by_object, how.groups);
+  const bool checks_shares = meets_classes && how.groups.empty() && !depth.totals.empty() && set.has_values;
+  const bool keeps_values = how.keeps_values || checks_shares;
   if ((thins || depth.changes_values()) && !set.grid->host.k().empty())
     set = recount(exec, set, depth, thins ? shares_to_keep(depth.totals, how.groups) : std::vector<double>(), seed,
-                  how.keeps_values, policy);
-  if (!how.keeps_values) set.values = {}, set.has_values = false;
+                  keeps_values, policy);
+  if (!keeps_values) set.values = {}, set.has_values = false;
+  if (checks_shares) set.totals = upload(exec, "ccc::depth::totals", depth.totals);
   Covariate own{.name = "depth",
                 .values = compares ? levelled(depth.by_object, how.groups) : depth.by_object,
                 .is_depth = true,
@@ -75,7 +78,16 @@ PreparedSets<typename Exec::memory_space> prepare_sets(const Exec& exec,
             " group labels, but ", set.objects, " objects");
     const std::size_t place = out.depths.size();
     out.depths.push_back(how.depths ? std::move((*how.depths)[place]) : depth_of(exec, set, false, policy));
-    allow_for_depth(exec, set, out.depths.back(), how, mix(mix(adjustment.seed) + place), policy);
+  }
+  bool has_classes = false;
+  for (std::size_t i = 0; i < out.sets.size(); ++i) {
+    for (const FeatureInfo& info : out.sets[i].host_infos)
+      has_classes |= info.is_categorical ||
+                     (out.depths[i].totals.empty() && info.tie_sizes.lowest + info.tie_sizes.highest == info.present);
+  }
+  for (std::size_t i = 0; i < out.sets.size(); ++i) {
+    auto& set = out.sets[i];
+    allow_for_depth(exec, set, out.depths[i], how, has_classes, mix(mix(adjustment.seed) + i), policy);
     if (!how.groups.empty()) set = group_features(exec, set, how.groups, how.combine, policy);
     adjustment.is_all_smooth &= is_all_smooth(set);
   }

@@ -75,7 +75,8 @@ CCC_RARE void run_blocks(Call<Exec>& call, const typename Call<Exec>::Pairs& pai
                          {.values = block.results.values,
                           .details = block.results.details,
                           .is_float = request.wanted.is_float,
-                          .keeps_negatives = request.keeps_negatives});
+                          .keeps_negatives = request.keeps_negatives},
+                         request.skips_coefficients);
     }
     const Progress::Step step(call.progress, counting_share, 1.0);
     block.by_group = dispatcher.group_values();

@@ -19,6 +19,7 @@ struct Call {
   /// A pointer, so that a program without p-values does not compile them.
   std::unique_ptr<Tester> (*make_tester)(Call&, const Pairs&, const Plan&) = nullptr;
   DrawMethod<Exec> drawing{};
+  std::shared_ptr<const ScoredPairs<typename Exec::memory_space>> scored{};  ///< While several passes need them.
 
   /// Checks the policy and the budget. Nothing is allocated or computed yet.
   [[nodiscard]] CCC_RARE Plan plan(const Pairs& pairs, const Request& request) const {
@@ -30,6 +31,12 @@ struct Call {
             "at all");
     require(!request.with_closed_form || pairs.has_evidence(),
             "grouped features have no closed form: give permutations");
+    require(!request.permutations.is_drawn() || pairs.test == Test::coefficient,
+            "permutations test the coefficient, and have no shapes");
+    if (pairs.x->adjusted && pairs.test != Test::shapes &&
+        (request.with_closed_form || request.permutations.is_drawn()))
+      require(pairs.x->adjusted->overload.empty(),
+              "the coefficient cannot be tested, and only the shapes can: ", pairs.x->adjusted->overload);
     const auto first = pairs.by_group().front();
     require(!request.permutations.is_drawn() || !first.x->adjustment().is_by_tables(),
             "features that are adjusted by tables cannot be shuffled: use the closed form, or AdjustBy::ranks");

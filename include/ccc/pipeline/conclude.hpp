@@ -60,7 +60,7 @@ Selected conclude(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Sele
   const Region region("ccc::select::conclude");
   const Selection selection = settled(given, pairs.has_evidence());
   const auto host = host_side(call.exec);
-  pairs.skips_trivial = true;
+  pairs = as_selected(pairs, selection);
   Selected selected{.tests = found.tests};
   const double sorted = selection.p_values ? 0.05 : 0.7;
   {
@@ -82,7 +82,9 @@ Selected conclude(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Sele
   revisit(
       call, pairs, selected.pairs, {.wanted = {.with_details = true}},
       [](const SelectedPair& pair) { return pair.details.objects == 0; },
-      [](SelectedPair& pair, const Results& results, std::int64_t i) { pair.details = results.details[i]; });
+      [](SelectedPair& pair, const Results& results, std::int64_t i) {
+        pair.coefficient = results.doubles()[i], pair.details = results.details[i];
+      });
   return selected;
 }
 CCC_COMPILED(conclude);

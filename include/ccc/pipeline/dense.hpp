@@ -39,6 +39,7 @@ void copy_block(const Exec& exec, const Block& block, bool is_float, const Dense
   }
   copy_doubles(block.results.evidence, out.evidence);
   copy_doubles(block.results.p_values, out.p_values);
+  copy_out(exec, block, static_cast<const PairShape*>(block.results.shapes), out.shapes);
   copy_out(exec, block, static_cast<const PairDetails*>(block.results.details), out.details);
 }
 
@@ -49,9 +50,10 @@ CCC_RARE void write_dense(Call<Exec>& call, const typename Call<Exec>::Pairs& pa
   const bool has_floats = out.values.is_float() || out.evidence.is_float() || out.p_values.is_float();
   request.wanted.is_float = has_floats && !request.is_tested();
   request.wanted.with_details = out.details.data != nullptr;
+  request.wanted.with_shapes = out.shapes.data != nullptr;
   request.is_for_host = !out.is_in_reach;
   request.is_direct = out.is_in_reach && out.values.is_flat() && out.evidence.is_flat() && out.p_values.is_flat() &&
-                      out.details.is_flat() && has_floats == request.wanted.is_float;
+                      out.shapes.is_flat() && out.details.is_flat() && has_floats == request.wanted.is_float;
   const Plan plan = call.plan(pairs, request);
   if (request.is_direct) {
     void* values = request.wanted.is_float ? static_cast<void*>(out.values.floats.data) : out.values.doubles.data;
@@ -59,6 +61,7 @@ CCC_RARE void write_dense(Call<Exec>& call, const typename Call<Exec>::Pairs& pa
                {.values = values,
                 .evidence = out.evidence.doubles.data,
                 .p_values = out.p_values.doubles.data,
+                .shapes = out.shapes.data,
                 .details = out.details.data});
   } else if (out.is_in_reach) {
     run_blocks(call, pairs, plan,

@@ -11,8 +11,9 @@ namespace ccc::detail {
 template <class Exec>
 std::size_t counting_bytes(const Exec& exec, const Job& job, const HostGrid& grid, const Plan& plan) {
   const auto limit = static_cast<std::int64_t>(plan.workspace_bytes);
-  if ((job.selection && !bounds_of(*job.selection).empty()) || job.categories > 0 || job.has_missing || job.entries ||
-      job.groups > 0 || job.adjusted_by || !grid.is_fixed() || job.objects > FixedTable<FixedScratch>::max_objects)
+  if ((job.selection && (!bounds_of(*job.selection).empty() || plan.shapes.size.pair_bytes > 0)) ||
+      job.categories > 0 || job.has_missing || job.entries || job.groups > 0 || job.adjusted_by || !grid.is_fixed() ||
+      job.objects > FixedTable<FixedScratch>::max_objects)
     return limit;
   const auto side = [&](std::int64_t features) {
     return SideTraits{.size = static_cast<std::int32_t>(features),
@@ -89,6 +90,19 @@ AdjustingNeed adjusting_need(const Exec& exec, const Job& job, std::int64_t feat
           .least = need.least + residuals + Footprint{ranking.least.space - set.space, ranking.least.host}};
 }
 
+/// It allows for all features to be smooth, or of a sparse job as many as have entries for half of the objects.
+inline ShapeSize estimate_shapes(const Job& job, std::int64_t features, const PairSize& each) {
+  const std::int64_t dense = job.entries ? std::min(features, 2 * *job.entries / job.objects) : features;
+  const std::int64_t lines = features * std::clamp<std::int64_t>(job.categories, 1, most_classes);
+  const ScoredSize scored{
+      features + 1, lines, dense, dense, (job.categories > 0 ? lines : dense) * job.objects, job.entries.value_or(0)};
+  const std::int64_t columns = job.adjusted_by ? 1 + job.covariate_columns : 1;
+  ShapeSize size =
+      shape_size(scored.bytes(columns), most_stored, most_stored, each, job.adjusted_by ? job.objects : 0, columns, 0);
+  size.scored = lines;
+  return size;
+}
+
 template <class Exec>
 MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& policy) {
   const std::int64_t others = job.against.value_or(0);
@@ -117,26 +131,28 @@ MemoryNeed estimate_memory(const Exec& exec, const Job& job, const Policy& polic
   const Footprint held = ranked + adjusting.held + Footprint{sizeof(std::int32_t) * category_starts + in_groups, 0};
   const std::int64_t columns =
       job.adjusted_by.value_or(AdjustBy::ranks) == AdjustBy::ranks ? 0 : 1 + job.covariate_columns;
-  const JobSize size{
-      .pairs = pairs,
-      .features = features,
-      .cells = features * (grid.cells() + 1) + category_starts,
-      .each = {.objects = job.objects,
-               .cells = std::max<std::int64_t>(grid.cells(), job.categories),
-               .grid_cells = grid.cells(),
-               .partitions = std::ssize(grid.k()),
-               .clusters = grid.clusters(),
-               .groups = job.groups,
-               .has_gaps = job.has_missing,
-               .has_sparse = job.entries.has_value(),
-               .columns = columns,
-               .table_cuts = columns == 0 ? 0 : std::max<std::int64_t>(grid.cells(), job.categories),
-               .fitter_doubles = job.has_missing && columns > 0 ? job.objects + columns * (columns + 1) : 0},
-      .feature_bytes = held.space,
-      .is_listed = false,
-      .is_adjusted = job.adjusted_by.has_value(),
-      .has_two_routes = job.adjusted_by == AdjustBy::automatic};
+  JobSize size{.pairs = pairs,
+               .features = features,
+               .cells = features * (grid.cells() + 1) + category_starts,
+               .each = {.objects = job.objects,
+                        .cells = std::max<std::int64_t>(grid.cells(), job.categories),
+                        .grid_cells = grid.cells(),
+                        .partitions = std::ssize(grid.k()),
+                        .clusters = grid.clusters(),
+                        .groups = job.groups,
+                        .has_gaps = job.has_missing,
+                        .has_sparse = job.entries.has_value(),
+                        .columns = columns,
+                        .table_cuts = columns == 0 ? 0 : std::max<std::int64_t>(grid.cells(), job.categories),
+                        .fitter_doubles = job.has_missing && columns > 0 ? job.objects + columns * (columns + 1) : 0},
+               .feature_bytes = held.space,
+               .is_listed = false,
+               .is_adjusted = job.adjusted_by.has_value(),
+               .has_two_routes = job.adjusted_by == AdjustBy::automatic};
 
+  if (job.selection && job.groups == 0 && !job.selection->p_values.value_or(PermutationOptions{}).is_drawn())
+    size.test = job.selection->test;
+  if (size.test != Test::coefficient) size.shapes = estimate_shapes(job, features, size.each);
   const bool is_tested = job.permutations != 0 || job.with_evidence;
   Request request = is_tested && !job.selection ? Request::for_p_values({job.permutations}) : Request{};
   request.wanted.is_float = job.is_float && !is_tested;

@@ -50,6 +50,7 @@ struct DenseOutputs {
   Reals values{};
   Reals evidence{};
   Reals p_values{};
+  Strided<PairShape> shapes{};
   Strided<PairDetails> details{};
   bool is_in_reach = false;  ///< Of the execution space. Otherwise they are on the host.
 };

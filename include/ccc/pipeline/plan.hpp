@@ -8,6 +8,7 @@
 #include <ccc/significance/closed_form/tester.hpp>
 #include <ccc/significance/differences/tester.hpp>
 #include <ccc/significance/draws/plan.hpp>
+#include <ccc/significance/shapes/tester.hpp>
 
 namespace ccc::detail {
 
@@ -26,32 +27,36 @@ CCC_RARE JobSize size_of(const PairSet<Memory>& pairs) {
       for (const TableClass& own : set->adjusted->classes) table_cuts = std::max(table_cuts, own.most_cuts);
     }
   }
-  return {.pairs = pairs.size(),
-          .features = pairs.x->size() + (pairs.x == pairs.y ? 0 : pairs.y->size()),
-          .cells = cells_of(*pairs.x) + (pairs.x == pairs.y ? 0 : cells_of(*pairs.y)),
-          .each = {.objects = pairs.x->objects,
-                   .cells = std::max({pairs.x->widest(), pairs.y->widest(),
-                                      pairs.is_grouped() ? std::max(grid.cells(), fixed_cells) : 0}),
-                   .grid_cells = std::max(grid.cells(), pairs.is_grouped() ? fixed_cells : 0),
-                   .partitions = std::ssize(grid.k()),
-                   .clusters = grid.clusters(),
-                   .groups = std::ssize(pairs.x->groups),
-                   .has_gaps = pairs.has_gaps(),
-                   .has_sparse = pairs.x->has_sparse || pairs.y->has_sparse,
-                   .columns = columns,
-                   .table_cuts = table_cuts,
-                   .fitter_doubles = Fitter::scratch_doubles(pairs.x->adjustment().design, pairs.has_gaps())},
-          .feature_bytes = pairs.feature_bytes(),
-          .is_listed = pairs.listed != nullptr,
-          .comparing_bytes = pairs.differences ? comparing_bytes(pairs) : 0,
-          .is_adjusted = pairs.x->adjusted != nullptr,
-          .has_two_routes = pairs.has_two_routes()};
+  JobSize size{.pairs = pairs.size(),
+               .features = pairs.x->size() + (pairs.x == pairs.y ? 0 : pairs.y->size()),
+               .cells = cells_of(*pairs.x) + (pairs.x == pairs.y ? 0 : cells_of(*pairs.y)),
+               .each = {.objects = pairs.x->objects,
+                        .cells = std::max({pairs.x->widest(), pairs.y->widest(),
+                                           pairs.is_grouped() ? std::max(grid.cells(), fixed_cells) : 0}),
+                        .grid_cells = std::max(grid.cells(), pairs.is_grouped() ? fixed_cells : 0),
+                        .partitions = std::ssize(grid.k()),
+                        .clusters = grid.clusters(),
+                        .groups = std::ssize(pairs.x->groups),
+                        .has_gaps = pairs.has_gaps(),
+                        .has_sparse = pairs.x->has_sparse || pairs.y->has_sparse,
+                        .columns = columns,
+                        .table_cuts = table_cuts,
+                        .fitter_doubles = Fitter::scratch_doubles(pairs.x->adjustment().design, pairs.has_gaps())},
+               .feature_bytes = pairs.feature_bytes(),
+               .is_listed = pairs.listed != nullptr,
+               .comparing_bytes = pairs.differences ? comparing_bytes(pairs) : 0,
+               .is_adjusted = pairs.x->adjusted != nullptr,
+               .has_two_routes = pairs.has_two_routes(),
+               .test = pairs.test};
+  size.shapes = shape_size(pairs, size.each);
+  return size;
 }
 
 /// What a call wants of each pair, and what it holds beside the blocks.
 struct Request {
   Wanted wanted{};
   bool keeps_negatives = false;
+  bool skips_coefficients = false;  ///< They are all 0 then.
   /// The methods that need memory. A selection has them test only some pairs, and wants no p-values in its blocks.
   bool with_closed_form = false;
   PermutationOptions permutations{};
@@ -74,6 +79,7 @@ struct Plan {
   std::size_t workspace_bytes = 0;
   TestPlan tests{};
   ClosedFormPlan closed_form{};
+  ShapePlan shapes{};
   Footprint blocks{};
   Footprint nulls{};
   Footprint least{};
@@ -94,11 +100,21 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   std::int64_t block = per_pair.space == 0 ? 8 * tuned.block_pairs : tuned.block_pairs;
   if (!on_host<Exec> && per_pair.space != 0 && per_pair.host == 0) block *= device_block_growth;
   block /= divide_up(kept_groups, groups_in_a_full_block);
-  if (request.with_closed_form && each.groups == 0) {
+  if (request.with_closed_form && each.groups == 0 && job.test != Test::shapes) {
     plan.closed_form = plan_closed_form(exec, job, share);
     if (job.has_two_routes) share.taken = share.taken * 2;
   }
   if (request.with_closed_form) share(1, {job.comparing_bytes, 0}, 1);
+  if (request.with_closed_form && job.test != Test::coefficient) {
+    const ShapeSize& size = plan.shapes.size = job.shapes;
+    share(1, size.held, 1);
+    const Footprint scoring{sizeof(double) * size.scoring_doubles, 0};
+    plan.shapes.for_scoring =
+        scoring * (share(8, scoring, scratch_threads(exec, size.scored, size.scoring_doubles)) - 1);
+    plan.shapes.threads =
+        share(16, {sizeof(double) * size.pair_doubles, 0}, scratch_threads(exec, job.pairs, size.pair_doubles));
+    per_pair.space += size.pair_bytes;
+  }
   if (request.permutations.is_drawn()) {
     plan.tests = plan_tests(exec, job, request.permutations, share);
     per_pair = per_pair + plan.tests.size.pair_bytes() + Footprint{job.is_adjusted ? sizeof(double) : 0, 0};

@@ -17,6 +17,22 @@ inline Selection settled(Selection selection, bool has_evidence) {
   return selection;
 }
 
+/// The pairs as a selection takes them.
+template <class Memory>
+PairSet<Memory> as_selected(PairSet<Memory> pairs, const Selection& selection) {
+  pairs.skips_trivial = true;
+  pairs.ask_for(selection.test, selection.p_values.has_value());
+  require(selection.shapes == Selection{}.shapes || pairs.test != Test::coefficient,
+          "a selection by shape needs the shapes to be tested");
+  require((selection.shapes & (2 * bit(Shape::clusters) - 2)) != 0, "the selection has no shape");
+  return pairs;
+}
+
+/// Whether only the listed pairs get a coefficient.
+inline bool skips_coefficients(const Selection& selection, Test test) {
+  return test == Test::shapes && !selection.min && !selection.max && selection.sort == Sort::evidence;
+}
+
 /// Whether only the FDR level bounds the list, so that the pass must test every pair.
 inline bool tests_in_pass(const Selection& selection) {
   return selection.fdr && !selection.top && !selection.neighbors;
@@ -25,16 +41,18 @@ inline bool tests_in_pass(const Selection& selection) {
 /// `indices` are those of all features' orders.
 inline Request selection_request(const Selection& selection, const JobSize& size, std::int64_t x_features,
                                  std::int64_t indices) {
+  const bool skips = skips_coefficients(selection, size.test);
   const bool compares_groups = size.comparing_bytes > 0;
   // With gaps, the closed form needs each pair's objects, and by tables details cost nothing. Otherwise a few pairs get
   // theirs later.
   const bool holds_many = most_held(selection, x_features, size.pairs) > size.pairs / pairs_per_described;
-  return {
-      .wanted = {.with_details = holds_many || size.each.has_gaps || (size.each.columns > 0 && size.each.groups == 0)},
-      .with_closed_form = size.each.groups == 0 || compares_groups,
-      .permutations = selection.p_values.value_or(PermutationOptions{}),  // in the pass, or after it
-      .state = selection_need(selection, x_features, size.pairs).state + bounds_bytes(selection, size, indices),
-      .pair_bytes = sizeof(float)};
+  return {.wanted = {.with_details = !skips && (holds_many || size.each.has_gaps ||
+                                                (size.each.columns > 0 && size.each.groups == 0))},
+          .skips_coefficients = skips,
+          .with_closed_form = size.each.groups == 0 || compares_groups,
+          .permutations = selection.p_values.value_or(PermutationOptions{}),  // in the pass, or after it
+          .state = selection_need(selection, x_features, size.pairs).state + bounds_bytes(selection, size, indices),
+          .pair_bytes = sizeof(float)};
 }
 
 inline std::int64_t sample_size(std::int64_t pairs) {
@@ -59,6 +77,7 @@ CCC_RARE double sample_cutoff(Call<Exec>& call, const typename Call<Exec>::Pairs
   const auto sample = pairs.with_list(std::move(list));
   Request request = Request::for_p_values(options);
   request.is_for_host = true;
+  request.skips_coefficients = pairs.test == Test::shapes;
   request.state = Footprint{0, sizeof(ListedPair) + sizeof(double)} * sample.size();
   std::vector<double> p_values;
   p_values.reserve(sample.size());
@@ -79,7 +98,7 @@ template <class Exec>
 SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Selection& given, IndexRange whole) {
   const Region region("ccc::select");
   const Selection selection = settled(given, pairs.has_evidence());
-  pairs.skips_trivial = true;
+  pairs = as_selected(pairs, selection);
   std::int64_t indices = 0;
   for (const auto& route : pairs.routes())
     indices += route.x->order.size() + (route.x == route.y ? 0 : route.y->order.size());
@@ -112,6 +131,8 @@ SelectedPart search(Call<Exec>& call, typename Call<Exec>::Pairs pairs, const Se
   run_blocks(call, pairs, plan, [&](const Block& block) { selector.add(block); });
   found.pairs = selector.finish();
   found.tests = selector.tests();
+  call.exec.fence();
+  call.scored.reset();
   return found;
 }
 CCC_COMPILED(search);

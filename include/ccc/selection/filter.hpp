@@ -9,7 +9,8 @@ namespace ccc::detail {
 
 /// Pairs that could still be selected, as a block of listed pairs.
 struct Survivors {
-  static constexpr Wanted all{.with_evidence = true, .with_p_values = true, .with_details = true, .with_draws = true};
+  static constexpr Wanted all{
+      .with_evidence = true, .with_p_values = true, .with_shapes = true, .with_details = true, .with_draws = true};
   static std::size_t bytes() { return sizeof(double) + sizeof(ListedPair) + all.bytes() + sizeof(std::uint32_t); }
 
   double* wanted;  ///< The evidence that each needs.
@@ -124,12 +125,15 @@ struct GatherPairs {
   std::int64_t offset;  ///< The index of their block's first pair.
   bool has_evidence;
   bool has_draws;
+  std::uint32_t shapes;  ///< Those that may stay, or 0 if pairs have none.
   SelectedPair* pairs;
   std::uint64_t* found;
 
   KOKKOS_FUNCTION void operator()(std::int64_t first, std::int64_t last) const {
     const Results& results = survivors.results;
     for (std::int64_t i = first; i < last; ++i) {
+      const PairShape own = shapes == 0 ? PairShape{} : results.shapes[i];
+      if (shapes != 0 && (shapes >> static_cast<int>(own.shape) & 1) == 0) continue;
       const SelectedPair pair{.index = offset + survivors.places[i],
                               .x = survivors.pairs[i].x,
                               .y = survivors.pairs[i].y,
@@ -138,7 +142,10 @@ struct GatherPairs {
                               .q_value = not_a_number,
                               .details = results.details[i],
                               .draws = has_draws ? results.draws[i] : Draws{},
-                              .evidence = has_evidence ? results.evidence[i] : not_a_number};
+                              .evidence = has_evidence ? results.evidence[i] : not_a_number,
+                              .trend = own.trend,
+                              .shape = own.shape,
+                              .category = own.category};
       if (survivors.wanted[i] == out_of_reach || pair.evidence < cutoffs.least_evidence) continue;
       if (cutoffs.order.standing(pair).beats(cutoffs.bar(pair.x, pair.y))) pairs[claim(found, 1)] = pair;
     }

@@ -44,11 +44,11 @@ class Selector {
   }
 
   void add(const Block& block) {
+    screen(block);
     launch_runs("ccc::select::count", exec_, 0, block.size,
                 CountUndefined{.block = block, .skips_self = selection_.skips_self, .count = found_.cleared()},
                 std::max(tuning<Exec>.run_length, least_counted_run));
     tests_ += block.size - found_.read();
-    screen(block);
     // Even by chance, the top pairs have about this much evidence. If too few do, the block is taken again.
     const bool is_first_of_top = seen_ == 0 && shortlist_.order.by_evidence && selection_.top && !selection_.neighbors;
     hoped_evidence_ = is_first_of_top
@@ -141,6 +141,7 @@ class Selector {
                             .offset = offset,
                             .has_evidence = judges_.evidence != nullptr,
                             .has_draws = judges_.drawn != nullptr,
+                            .shapes = pairs_.test == Test::coefficient ? 0 : selection_.shapes & ~bit(Shape::none),
                             .pairs = gathered_.data(),
                             .found = found_.cleared()});
     const std::int64_t found = found_.read();

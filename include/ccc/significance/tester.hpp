@@ -4,6 +4,7 @@
 #include <ccc/counting/block.hpp>
 #include <ccc/counting/portable/any_pair.hpp>
 #include <ccc/runtime/budget.hpp>
+#include <ccc/types/shapes.hpp>
 
 namespace ccc::detail {
 
@@ -24,6 +25,21 @@ struct PairSize {
   [[nodiscard]] SliceLayout dropping_slice() const { return least_slice(objects, cells, grid_cells, true, has_sparse); }
 };
 
+/// What the shapes of a job take, if it has any.
+struct ShapeSize {
+  Footprint held{};
+  std::size_t pair_bytes = 0;
+  std::int64_t scoring_doubles = 0;  ///< For a thread that scores a feature,
+  std::int64_t pair_doubles = 0;     ///< and for one that tests a pair.
+  std::int64_t scored = 0;           ///< Features and classes.
+};
+
+struct ShapePlan {
+  ShapeSize size{};
+  std::int64_t threads = 1;
+  Footprint for_scoring{};  ///< Beyond one thread's scratch.
+};
+
 struct JobSize {
   std::int64_t pairs;
   std::int64_t features;
@@ -34,6 +50,8 @@ struct JobSize {
   std::size_t comparing_bytes = 0;  ///< What a test of differences between groups holds, if there is one.
   bool is_adjusted = false;
   bool has_two_routes = false;
+  Test test = Test::coefficient;
+  ShapeSize shapes{};
 };
 
 /// As the evidence that is wanted of a pair, it says that the pair is ruled out.

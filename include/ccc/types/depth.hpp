@@ -4,6 +4,7 @@
 #include <ccc/types/adjustment.hpp>
 #include <ccc/types/options.hpp>
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,10 @@ struct Depth {
   std::vector<double> units{};
   double log_of_base = 0;
 
+  [[nodiscard]] double count(double value, std::int64_t object) const {
+    return units.empty() ? value
+                         : std::rint((log_of_base > 0 ? std::expm1(value * log_of_base) : value) / units[object]);
+  }
   [[nodiscard]] bool changes_values() const { return !units.empty() || values == Values::scaled; }
 };
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include <ccc/types/shapes.hpp>
+
 namespace ccc {
 
 /// A feature of each set, by number.
@@ -43,6 +45,7 @@ struct ResultBlock {
   std::span<const double> p_values;      ///< Empty unless asked for.
   std::span<const PairDetails> details;  ///< Likewise.
   std::span<const Draws> draws;          ///< Beside sequential p-values.
+  std::span<const PairShape> shapes{};   ///< Beside the p-values of pairs `with_shapes`.
 };
 
 }  // namespace ccc

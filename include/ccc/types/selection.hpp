@@ -12,7 +12,7 @@ namespace ccc {
 
 /// What makes a pair strong.
 enum class Sort {
-  evidence,  ///< And then the coefficient. Grouped features have no evidence, and go by the coefficient.
+  evidence,  ///< And then the coefficient. A mean or a min of groups has no evidence, and goes by the coefficient.
   coefficient,
 };
 
@@ -37,6 +37,9 @@ struct Selection {
   /// Leaves out the pairs (i, i), for a set against itself. They are no tests either.
   bool skips_self = false;
   Sort sort = Sort::evidence;
+  /// What gives the evidence. With the shapes alone, pairs of equal evidence go by their index.
+  Test test = Test::joint;
+  std::uint32_t shapes = ~0U;  ///< Pairs with one of these, as a sum of `bit(shape)`.
 
   bool operator==(const Selection&) const = default;
 };
@@ -50,7 +53,10 @@ struct SelectedPair {
   double q_value = 0;  ///< Among all tests.
   PairDetails details{};
   Draws draws{};
-  double evidence = 0;  ///< -log10 of the closed-form p-value, or NaN for grouped features.
+  double evidence = 0;               ///< -log10 of the p-value that is not drawn, or NaN for a mean or a min of groups.
+  double trend = PairShape{}.trend;  ///< These three are as in PairShape.
+  Shape shape = Shape::none;
+  std::int32_t category = -1;
 };
 
 struct Selected {

@@ -108,7 +108,7 @@ class ScorePanels {
   ScorePanels(const Exec& exec, Counting counting, const ScoreSides& sides, const Block& block)
       : exec_(exec), counting_(counting), sides_(sides), block_(block) {
     if (block.cursor.listed != nullptr) return;
-    const std::int64_t least = std::ssize(sides.x) * product_square;
+    const std::int64_t least = std::max(std::ssize(sides.x), std::ssize(sides.y)) * product_square;
     const auto rows_of = [&](std::span<const ScoreLayer> layers, IndexRange features, std::int64_t most) {
       return std::clamp(whole_rows(layers, features), least, most);
     };

@@ -79,9 +79,10 @@ __attribute__((target("avx2"), flatten)) void with_avx2(const Loops& loops) {
 #endif
 
 /// Lets the compiler vectorise plain loops with AVX2 where there is any. AVX-512 would fuse products, and change bits.
+CCC_TAKES_HOST_LAMBDAS
 template <class Loops>
-void with_vectors(const Loops& loops) {
-#ifdef CCC_HAS_X86_SIMD
+KOKKOS_INLINE_FUNCTION void with_vectors(const Loops& loops) {
+#if defined(CCC_HAS_X86_SIMD) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
   if (__builtin_cpu_supports("avx2")) return with_avx2(loops);
 #endif
   loops();

@@ -8,7 +8,20 @@ namespace ccc::detail {
 inline constexpr double log_of_zero = -std::numeric_limits<double>::infinity();
 inline constexpr double two_pi = 6.283185307179586;
 
-/// The upper tail of Pearson's type III law with mean 0 and these moments, within a few percent.
+/// The upper tail of Pearson's type III law with mean 0, these moments and a positive skew, within a few percent.
+KOKKOS_INLINE_FUNCTION double log_pearson_tail(double excess, double variance, double third) {
+  const double rate = 2 * variance / third;
+  const double shape = rate * rate * variance;
+  const double past = rate * larger(excess, 0.0);  // the gamma variate is shape + past
+  // Two steps of Legendre's continued fraction, and the value that its later steps settle on.
+  const double later = (past + 4 + sqrt(past * past + 10 * (shape + past))) / 2;
+  const double second = (past + 3) * later + 2 * (shape - 2);
+  const double ratio = shape * second / ((past + 1) * second + (shape - 1) * later);
+  // Gosper's form of Stirling's formula holds for small shapes too.
+  return smaller(0.0, shape * log(1 + past / shape) - past + log(ratio * ratio / (two_pi * (shape + 1.0 / 6))) / 2);
+}
+
+/// The same for a table, whatever its skew.
 KOKKOS_INLINE_FUNCTION double log_gamma_tail(double excess, double variance, double third) {
   if (variance <= 0) return excess > 0 ? log_of_zero : 0;
   constexpr double least_skew = 0.02;
@@ -20,15 +33,7 @@ KOKKOS_INLINE_FUNCTION double log_gamma_tail(double excess, double variance, dou
     excess += larger(0.0, smaller(correction, 0.4 * excess));
     third = least_skew * sqrt(cube);
   }
-  const double rate = 2 * variance / third;
-  const double shape = rate * rate * variance;
-  const double past = rate * larger(excess, 0.0);  // the gamma variate is shape + past
-  // Two steps of Legendre's continued fraction, and the value that its later steps settle on.
-  const double later = (past + 4 + sqrt(past * past + 10 * (shape + past))) / 2;
-  const double second = (past + 3) * later + 2 * (shape - 2);
-  const double ratio = shape * second / ((past + 1) * second + (shape - 1) * later);
-  // Gosper's form of Stirling's formula holds for small shapes too.
-  return smaller(0.0, shape * log(1 + past / shape) - past + log(ratio * ratio / (two_pi * (shape + 1.0 / 6))) / 2);
+  return log_pearson_tail(excess, variance, third);
 }
 
 KOKKOS_INLINE_FUNCTION double log_factorial(std::int64_t count) {

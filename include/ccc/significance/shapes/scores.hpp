@@ -1,0 +1,213 @@
+// A feature's rank scores, in 8 bits. A categorical is scored as its classes, each of which has two values.
+#pragma once
+
+#include <ccc/features/feature_table.hpp>
+#include <ccc/math/normal.hpp>
+#include <ccc/significance/closed_form/tails.hpp>
+
+#include <numbers>
+
+namespace ccc::detail {
+
+/// With z a value's normal score and u its quantile, four are stored: z, |z|, cos 3 pi u and cos 4 pi u. These six are
+/// tested, and are sums of those.
+enum Score : std::int32_t { line, bowl, high, low, wave_3, wave_4, score_count };
+inline constexpr std::int32_t most_stored = 4;
+inline constexpr std::int32_t most_classes = 32;
+
+/// A numeric feature, or a class.
+struct Scored {
+  std::uint32_t* words = nullptr;  ///< By object: a byte for each stored score.
+  std::int8_t* entries = nullptr;  ///< Or, if its zeros score 0, its line by entry.
+  const std::uint32_t* objects = nullptr;
+  std::int32_t size = 0;
+  std::int32_t stored = 0;  ///< 1 if it is one-sided, 4 if it is smooth, and else 2.
+  std::int32_t feature = 0;
+  std::int32_t category = -1;
+  std::int32_t layer_rows[3] = {};  ///< Among the lines, the bowls and the waves of its set.
+  float* fits[most_stored] = {};    ///< The stored scores' sums over the design's orthonormal basis.
+  float* moments = nullptr;         ///< Likewise of each tested score's square and cube, at the variance 1.
+  /// Less their fits, these multiples of the stored scores make a tested one of the length 1. All 0 if there is none.
+  float parts[score_count][most_stored] = {};
+  float unevenness = 0;     ///< Two of these, multiplied, bound how far a pair's variance is under the usual.
+  float log_floor = 0;      ///< The chance of one arrangement of its values.
+  bool is_classes = false;  ///< It is categorical, or has two values.
+  bool is_trait = false;    ///< It is constant within each unit.
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_defined() const { return parts[line][0] != 0; }
+  [[nodiscard]] KOKKOS_FUNCTION bool has_bowl() const { return parts[bowl][1] != 0; }
+  [[nodiscard]] KOKKOS_FUNCTION bool is_smooth() const { return stored == most_stored; }
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t tested() const { return stored == 1 ? 1 : stored + 2; }
+  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t object(std::int32_t i) const { return words == nullptr ? objects[i] : i; }
+  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t word(std::int32_t i) const {
+    return words == nullptr ? entries[i] & 0xffU : words[i];
+  }
+};
+
+KOKKOS_FORCEINLINE_FUNCTION std::int32_t score_in(std::uint32_t word, std::int32_t which) {
+  return static_cast<std::int32_t>(word << (24 - 8 * which)) >> 24;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t as_byte(double score, std::int32_t which) {
+  return (static_cast<std::uint32_t>(static_cast<std::int32_t>(rint(larger(-127.0, smaller(score, 127.0))))) & 0xff)
+         << 8 * which;
+}
+
+KOKKOS_INLINE_FUNCTION std::int32_t stored_for(Kind kind) {
+  return kind == Kind::smooth ? 4 : kind == Kind::tied ? 2 : 1;
+}
+
+/// The stored scores at evenly spaced quantiles.
+struct Quantile {
+  static constexpr std::int32_t count = 4096;
+  std::uint32_t word;
+  std::int32_t before[most_stored];  ///< Their sums over the lower quantiles.
+};
+
+inline std::vector<Quantile> score_quantiles() {
+  std::vector<Quantile> all(Quantile::count + 1);
+  for (std::int32_t i = 0; i < Quantile::count; ++i) {
+    const double u = (i + 0.5) / Quantile::count;
+    const double z = 127 * normal_score(u) / normal_score(1 - 0.5 / Quantile::count);
+    all[i].word = as_byte(z, 0) | as_byte(std::fabs(z), 1) | as_byte(127 * std::cos(3 * std::numbers::pi * u), 2) |
+                  as_byte(127 * std::cos(4 * std::numbers::pi * u), 3);
+    for (std::int32_t k = 0; k < most_stored; ++k) all[i + 1].before[k] = all[i].before[k] + score_in(all[i].word, k);
+  }
+  return all;
+}
+
+/// Scores a feature on some of its objects. The others get 0.
+class Scorer {
+ public:
+  /// `kept` has a 1 for each of so many objects, or is null for all that the feature has.
+  KOKKOS_FUNCTION Scorer(const Quantile* quantiles, const FeatureTable& table, std::int32_t index,
+                         const std::uint8_t* kept, std::int32_t objects)
+      : quantiles_(quantiles),
+        info_(table.infos[index]),
+        feature_(table[index]),
+        kept_(kept),
+        objects_(objects),
+        step_((std::uint64_t{Quantile::count} << 31) / objects) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION void write(Scored& out) const {
+    if (kept_ == nullptr || info_.has_ties || info_.is_sparse() || out.category >= 0) return write_by_ties(out);
+    std::uint32_t* words = out.words;
+    std::uint64_t place = step_;
+    for (std::int32_t i = 0, size = out.size; i < size; ++i) {
+      const std::uint32_t object = feature_.object_at(i);
+      const std::uint64_t is_kept = 0 - std::uint64_t{kept_[object]};
+      words[object] = quantiles_[(place & is_kept) >> 32].word & static_cast<std::uint32_t>(is_kept);
+      place += 2 * step_ & is_kept;
+    }
+    out.stored = most_stored, out.is_classes = false;
+    out.log_floor = static_cast<float>(-log_factorial(objects_));
+  }
+
+  /// Calls visit(first rank, last rank, first index, last index) for each tie. The ranks are among the kept objects.
+  CCC_TAKES_HOST_LAMBDAS
+  template <class Visit>
+  KOKKOS_FUNCTION void each_tie(const Visit& visit) const {
+    const auto kept_in = [&](std::int32_t first, std::int32_t last) {
+      std::int32_t count = kept_ == nullptr ? last - first : 0;
+      for (std::int32_t i = first; kept_ != nullptr && i < last; ++i) count += kept_[feature_.object_at(i)];
+      return count;
+    };
+    std::int32_t rank = 0;
+    feature_.each_tie([&](std::int32_t first, std::int32_t last, std::int32_t index) {
+      const std::int32_t end = index < 0 ? index : index + last - first;
+      const std::int32_t size =
+          index < 0 ? objects_ - kept_in(0, feature_.index_of(feature_.present)) : kept_in(index, end);
+      visit(rank, rank + size, index, end);
+      rank += size;
+    });
+  }
+
+ private:
+  CCC_OUT_OF_LINE KOKKOS_FUNCTION void write_by_ties(Scored& out) const {
+    TieSizes sizes;
+    std::int32_t levels = 0;
+    std::int32_t tie = 0;
+    double log_floor = -log_factorial(objects_);
+    each_tie([&](std::int32_t first, std::int32_t last, std::int32_t, std::int32_t) {
+      if (tie++ == out.category) log_floor += log_factorial(last - first) + log_factorial(objects_ - last + first);
+      if (first == last) return;
+      if (levels++ == 0) sizes.lowest = last;
+      sizes.highest = last - first, sizes.largest = larger(sizes.largest, last - first);
+      if (out.category < 0 && last - first > 1) log_floor += log_factorial(last - first);
+    });
+    const Kind kind = out.category >= 0 ? Kind::mostly_lowest : sizes.kind(objects_);
+    out.stored = stored_for(kind), out.is_classes = out.category >= 0 || levels == 2;
+    out.log_floor = static_cast<float>(log_floor);
+    const auto savage = [&](std::int32_t first, std::int32_t last) {
+      return kind == Kind::mostly_lowest ? mean_savage_score(first, last)
+                                         : -mean_savage_score(objects_ - last, objects_ - first);
+    };
+    const double lowest = savage(0, sizes.lowest);
+    const double highest = savage(objects_ - sizes.highest, objects_);
+    const auto word_of = [&](std::int32_t first, std::int32_t last) -> std::uint32_t {
+      if (out.category >= 0) return tie++ == out.category ? 127 : 0;
+      if (first == last || levels == 1) return 0;
+      if (out.stored > 1) return mean_word(first, last) & (out.stored == 2 ? 0xffff : ~0U);
+      return as_byte(
+          127 * (savage(first, last) - (kind == Kind::mostly_lowest ? lowest : highest)) / (highest - lowest), 0);
+    };
+    // The zeros that a sparse feature leaves out come first: every object gets their score.
+    std::uint32_t of_zeros = 0;
+    tie = 0;
+    if (out.words != nullptr && info_.zeros > 0)
+      each_tie([&](std::int32_t first, std::int32_t last, std::int32_t index, std::int32_t) {
+        const std::uint32_t word = word_of(first, last);
+        if (index < 0) of_zeros = word;
+      });
+    for (std::int32_t i = 0; i < out.size; ++i) store(out, i, kept_ == nullptr || kept_[i] != 0 ? of_zeros : 0);
+    tie = 0;
+    each_tie([&](std::int32_t first, std::int32_t last, std::int32_t index, std::int32_t end) {
+      const std::uint32_t word = word_of(first, last);
+      for (std::int32_t place = 0; index < end; ++index) {
+        const std::uint32_t object = feature_.object_at(index);
+        if (kept_ == nullptr || kept_[object] != 0) store(out, place = find_place(out, object, place), word);
+      }
+    });
+  }
+
+ public:
+  KOKKOS_FUNCTION static void store(const Scored& out, std::int32_t place, std::uint32_t word) {
+    out.words == nullptr ? void(out.entries[place] = static_cast<std::int8_t>(word)) : void(out.words[place] = word);
+  }
+
+  /// The first place with that object or a later one. It is quick if that lies a little past `near`.
+  KOKKOS_FUNCTION static std::int32_t find_place(const Scored& own, std::uint32_t object, std::int32_t near = 0) {
+    if (own.words != nullptr) return static_cast<std::int32_t>(object);
+    const auto has_reached = [&](std::int32_t i) { return own.objects[i] >= object; };
+    if (near == 0 || has_reached(near - 1)) return first_where(0, own.size, has_reached);
+    std::int32_t step = 4;
+    for (; near + step < own.size && !has_reached(near + step); step *= 2) near += step;
+    return first_where(near, smaller(near + step, own.size), has_reached);
+  }
+
+ private:
+  /// Savage's -log(1 - u) stretches the upper tail, which is all that a sparse feature has.
+  [[nodiscard]] KOKKOS_FUNCTION double mean_savage_score(std::int32_t first, std::int32_t last) const {
+    if (last - first == 1) return -log((objects_ - first - 0.5) / objects_);
+    const auto integral = [&](double above) { return above == 0 ? 0 : above * (1 - log(above / objects_)); };
+    return (integral(objects_ - first) - integral(objects_ - last)) / (last - first);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t mean_word(std::int32_t first, std::int32_t last) const {
+    const auto from = static_cast<std::int32_t>((2 * std::uint64_t(first) + 1) * step_ >> 32);
+    const auto to = static_cast<std::int32_t>((2 * std::uint64_t(last) - 1) * step_ >> 32) + 1;
+    std::uint32_t word = to - from == 1 ? quantiles_[from].word : 0;
+    for (std::int32_t k = 0; to - from > 1 && k < most_stored; ++k)
+      word |= as_byte(1.0 * (quantiles_[to].before[k] - quantiles_[from].before[k]) / (to - from), k);
+    return word;
+  }
+
+  const Quantile* quantiles_;
+  const FeatureInfo& info_;
+  Feature feature_;
+  const std::uint8_t* kept_;
+  std::int32_t objects_;
+  std::uint64_t step_;  ///< Half an object, in 2^-32 of a quantile.
+};
+
+}  // namespace ccc::detail
