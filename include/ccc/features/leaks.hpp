@@ -54,7 +54,8 @@ struct NullWidth {
 
   /// In steps, so that most pairs have one value and can share their evidence.
   [[nodiscard]] KOKKOS_FUNCTION double operator()(std::int32_t x, std::int32_t y) const {
-    return x_leaks == nullptr ? 1 : slack + floor(64.0 * x_leaks[x] * y_leaks[y]) / 64;
+    return x_leaks == nullptr ? 1
+                              : slack + static_cast<std::int32_t>(smaller(64.0 * x_leaks[x] * y_leaks[y], 2e9)) / 64.0;
   }
 
   /// By ranks, the tie-free null holds at the coefficient times this. Residuals have fewer degrees of freedom than

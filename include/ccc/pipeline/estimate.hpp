@@ -97,8 +97,7 @@ inline ShapeSize estimate_shapes(const Job& job, std::int64_t features, const Pa
   const ScoredSize scored{
       features + 1, lines, dense, dense, (job.categories > 0 ? lines : dense) * job.objects, job.entries.value_or(0)};
   const std::int64_t columns = job.adjusted_by ? 1 + job.covariate_columns : 1;
-  ShapeSize size =
-      shape_size(scored.bytes(columns), most_stored, most_stored, each, job.adjusted_by ? job.objects : 0, columns, 0);
+  ShapeSize size = shape_size(scored.bytes(columns), most_stored, each, job.adjusted_by ? job.objects : 0, columns, 0);
   size.scored = lines;
   return size;
 }

@@ -30,7 +30,7 @@ struct ScoreLayer {
 
 inline constexpr int most_layers = 3;
 
-/// An item is a span of the objects of one score.
+/// An item is a span of the objects of one score. The operand begins as zeros.
 struct PackScores {
   const ScoreRow* rows;
   std::int32_t first_object;
@@ -43,7 +43,7 @@ struct PackScores {
     const ScoreRow row = vector < to.vectors ? rows[vector] : ScoreRow{};
     const auto in_word = [&](std::int32_t i, std::uint32_t place) { return (row[i] & 0xffU) << 8 * place; };
     const std::int32_t dense = row.objects == nullptr ? row.size : 0;
-    for (std::int32_t word = first_word, i = first_object + 4 * word; word < last_word; ++word, i += 4) {
+    for (std::int32_t word = first_word, i = first_object + 4 * word; word < last_word && i < dense; ++word, i += 4) {
       FourBytes own = 0;
       if (i + 4 <= dense) own = in_word(i, 0) | in_word(i + 1, 1) | in_word(i + 2, 2) | in_word(i + 3, 3);
       for (std::int32_t place = 0; i + 4 > dense && i + place < dense; ++place) own |= in_word(i + place, place);
@@ -211,6 +211,7 @@ class ScorePanels {
         pack_reals(exec_,
                    {side.layers[i].fits + row * sides_.columns, sides_.columns, sides_.columns, reals_of(side, i)});
       const Operand<FourBytes> to = bytes_of(side, i);
+      fill(exec_, to.words, whole_squares(to.vectors) * to.length, FourBytes{0});
       launch("ccc::product::pack_scores", exec_, whole_squares(to.vectors) * divide_up(4 * to.length, packed_span),
              PackScores{
                  .rows = side.layers[i].rows + row, .first_object = static_cast<std::int32_t>(first_object), .to = to});

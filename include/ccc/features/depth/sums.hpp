@@ -93,7 +93,7 @@ class FeatureTerms : public KeptValues {
   }
 
   /// NaN if the value is missing.
-  KOKKOS_FUNCTION double operator()(std::int32_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(std::int32_t i) const {
     const std::uint8_t cell = feature.cell_of == nullptr ? feature.sparse.cells[i] : feature.cell_of[i];
     return cell == missing_cell ? not_a_number : cell == idle_cell ? of_zero : of(values[i], object(i), cell);
   }

@@ -11,26 +11,58 @@ namespace ccc::detail {
 inline constexpr double coefficient_share = 0.15;                   // of the joint test's weight
 inline constexpr double coefficient_handicap = 0.8239087409443188;  // -log10 of that
 
-/// The stored products that a pair's shapes need, by their scores of x and y.
-inline constexpr int most_products = 8;
-KOKKOS_FORCEINLINE_FUNCTION constexpr Kokkos::pair<int, int> product_at(int i) {
-  return i < 4   ? Kokkos::pair<int, int>(i % 2, i / 2)
-         : i < 6 ? Kokkos::pair<int, int>(i - 2, 0)
-                 : Kokkos::pair<int, int>(0, i - 4);
-}
+/// Scores on the design that has only a mean, with room for their fits and moments.
+struct MeanScored {
+  Scored own;
+  float floats[most_stored + 2 * score_count];
+
+  KOKKOS_FUNCTION void point_to_floats() {
+    for (int k = 0; k < most_stored; ++k) own.fits[k] = floats + k;
+    own.moments = floats + most_stored;
+  }
+
+  KOKKOS_FUNCTION void describe(std::int32_t objects, bool has_parts) {
+    double scratch[32];
+    const MeanDesign mean(objects);
+    const ScoreFitter fitter(mean.design, own, scratch);
+    fitter.find_fits();
+    has_parts ? fitter.find_moments() : find_parts(own, 1);
+  }
+};
+
+/// All features without ties have the same scores on so many objects, in some order.
+struct WriteUntied {
+  const Quantiles* quantiles;
+  MeanScored* untied;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
+    const auto objects = static_cast<std::int32_t>(item);
+    if (objects < 3) return;
+    MeanScored& all = untied[item];
+    all.own = {.words = reinterpret_cast<std::uint32_t*>(scratch),
+               .size = objects,
+               .stored = most_stored,
+               .log_floor = static_cast<float>(-log_factorial(objects))};
+    for (std::int32_t i = 0; i < objects; ++i)
+      all.own.words[i] = quantiles->words[(2 * std::uint64_t(i) + 1) * Quantiles::step(objects) >> 32];
+    all.point_to_floats();
+    all.describe(objects, false), all.describe(objects, true);
+  }
+};
 
 /// Two scored sets, and what their pairs' tests share.
 struct ShapeSides {
   ScoredTable x;
   ScoredTable y;
-  const Quantile* quantiles;
+  const Quantiles* quantiles;
   Design design;  ///< Without a rank if there is no adjustment.
   NullWidth width;
   Units units;
   std::int32_t min_objects;
   bool is_joint;
-  float* products = nullptr;  ///< By product and pair of the block, where panels have found them.
-  std::int64_t block_pairs = 0;
+  const MeanScored* untied = nullptr;  ///< By the number of objects, if they are worth storing.
+  /// By pair of the block, if panels have run: the product of two one-sided features, and for others their log_least.
+  float* screened = nullptr;
 
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t objects() const { return x.features.objects; }
   [[nodiscard]] KOKKOS_FUNCTION bool has_gaps(std::int32_t a, std::int32_t b) const {
@@ -39,19 +71,9 @@ struct ShapeSides {
   [[nodiscard]] KOKKOS_FUNCTION ShapeNull null(std::int32_t a, std::int32_t b, std::int32_t count) const {
     return {1.0 * count, larger(1.0, 1.0 * count - larger(design.rank, 1)), width(a, b)};
   }
-
-  /// Calls visit(i, score of x, score of y) for the products that two scored features have.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION static void each_product(const Scored& a, const Scored& b, const Visit& visit) {
-    const int count = a.stored + b.stored == 2 ? 1 : a.is_smooth() && b.is_smooth() ? most_products : 4;
-    for (int i = 0; i < most_products; ++i) {
-      if (i < count && product_at(i).first < a.stored && product_at(i).second < b.stored)
-        visit(i, product_at(i).first, product_at(i).second);
-    }
-  }
 };
 
-/// Keeps a panel's products, and raises its pairs' ceilings to what their shapes may reach.
+/// Raises the ceilings of a panel's pairs to what their shapes may reach.
 struct ScreenShapes {
   ShapeSides sides;
   ScorePanel panel;
@@ -63,21 +85,23 @@ struct ScreenShapes {
       const bool is_complete = !has_gaps || !sides.has_gaps(x, y);
       double least = is_complete || sides.design.rank > 0 ? 0 : log_of_zero;
       bool is_tested = false;
+      auto lines = static_cast<float>(not_a_number);
       for (std::int32_t i = sides.x.firsts[x]; i < sides.x.firsts[x + 1]; ++i) {
         for (std::int32_t j = sides.y.firsts[y]; j < sides.y.firsts[y + 1]; ++j) {
           const Scored& a = sides.x.scored[i];
           const Scored& b = sides.y.scored[j];
-          ScoreProducts products;
-          ShapeSides::each_product(a, b, [&](int which, int s, int t) {
-            const auto product = static_cast<float>(panel(smaller(s, 2), a.layer_rows[smaller(s, 2)] + s / 3,
-                                                          smaller(t, 2), b.layer_rows[smaller(t, 2)] + t / 3));
-            products.of[s][t] = sides.products[which * sides.block_pairs + slot] = product;
-          });
+          const auto product = [&](int s, int t) -> double {
+            if (s >= a.stored || t >= b.stored) return 0;
+            return static_cast<float>(panel(smaller(s, 2), a.layer_rows[smaller(s, 2)] + s / 3, smaller(t, 2),
+                                            b.layer_rows[smaller(t, 2)] + t / 3));
+          };
+          lines = a.stored + b.stored == 2 ? static_cast<float>(product(0, 0)) : lines;
           if ((sides.is_joint && a.is_classes && b.is_classes) || !a.is_defined() || !b.is_defined()) continue;
           is_tested = is_complete;
-          least = smaller(least, ShapePair(a, b, products, sides.null(x, y, sides.objects())).log_least());
+          least = smaller(least, ShapePair(a, b, product, sides.null(x, y, sides.objects())).log_least());
         }
       }
+      sides.screened[slot] = is_nan(lines) ? static_cast<float>(least * (1 + 1e-6)) : lines;
       if (ceilings == nullptr) return;
       const float own = ceiling_of_log(least);
       ceilings[slot] = sides.is_joint ? larger(own, ceilings[slot] - (is_tested ? 0.82F : 0)) : own;
@@ -122,7 +146,10 @@ struct FindShapes {
   double* needed;     ///< Of the coefficient's own evidence, to matter.
   bool is_last_step;  ///< The coefficient has its evidence, or gets none.
 
-  static std::int64_t rescoring_doubles(std::int64_t objects) { return objects + divide_up(objects, 8) + 64; }
+  /// For two features' words, the kept objects, and the rest of the two.
+  KOKKOS_FUNCTION static std::int64_t rescoring_doubles(std::int64_t objects) {
+    return objects + 1 + divide_up(objects, 8) + 2 * sizeof(MeanScored) / 8;
+  }
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, double* scratch) const {
     const double least = wanted == nullptr ? 0 : larger(0.0, below_rounding(wanted[i]));
@@ -146,26 +173,17 @@ struct FindShapes {
   }
 
  private:
-  /// A pair with gaps and no adjustment is scored anew on its common objects.
-  struct Rescored {
-    Scored own;
-    float floats[most_stored + 2 * score_count];
-    double scratch[32];
-
-    KOKKOS_FORCEINLINE_FUNCTION void score(const Scored& whole, const Scorer& scorer, const Design& design,
-                                           double* words, std::int32_t objects) {
-      own = {.words = reinterpret_cast<std::uint32_t*>(words),
-             .size = objects,
-             .feature = whole.feature,
-             .category = whole.category,
-             .fits = {floats, floats + 1, floats + 2, floats + 3},
-             .moments = floats + most_stored,
-             .is_trait = whole.is_trait};
-      scorer.write(own);
-      ScoreFitter(design, own, scratch).find_fits();
-      find_parts(own, 1);
-    }
-  };
+  /// A pair with gaps and no adjustment is scored anew on its common objects. Returns whether it has its moments too.
+  KOKKOS_FORCEINLINE_FUNCTION bool rescore(MeanScored& anew, const Scored& whole, const FeatureTable& table,
+                                           const std::uint8_t* kept, std::int32_t common, double* words) const {
+    const Scorer scorer(sides.quantiles, table, whole.feature, kept, common);
+    const bool is_stored = sides.untied != nullptr && scorer.is_untied(whole);
+    Scored& own = anew.own = is_stored ? sides.untied[common].own : whole;
+    own.words = reinterpret_cast<std::uint32_t*>(words), own.size = table.objects, own.is_trait = whole.is_trait;
+    is_stored ? scorer.write_untied(own) : scorer.write(own);
+    if (!is_stored) anew.point_to_floats(), anew.describe(common, false);
+    return is_stored;
+  }
 
   KOKKOS_FUNCTION Finding find(std::int64_t i, double least, double* scratch) const {
     const PairIndex pair = block.cursor.pair(i);
@@ -193,39 +211,41 @@ struct FindShapes {
     double bound = 0;
     std::int32_t tests = 0;
     const Scored* winners[2] = {};
+    auto* anew = reinterpret_cast<MeanScored*>(
+        scratch + (is_rescored ? rescoring_doubles(objects) - 2 * sizeof(MeanScored) / 8 : 0));
     for (std::int32_t k = 0; k < count; ++k) {
       const Scored* wholes[2] = {sides.x.scored + sides.x.firsts[x] + k % x_count,
                                  sides.y.scored + sides.y.firsts[y] + k / x_count};
-      Rescored anew[2];
       const Scored& a = is_rescored ? anew[0].own : *wholes[0];
       const Scored& b = is_rescored ? anew[1].own : *wholes[1];
+      bool has_moments[2] = {true, true};
       ScoreProducts products;
-      if (is_rescored || count > 1 || sides.products == nullptr) {
+      const bool is_screened = !is_rescored && count == 1 && sides.screened != nullptr;
+      const double screened = is_screened ? sides.screened[block.place(i)] : 0;
+      if (is_screened && a.stored + b.stored > 2 && a.is_defined() && b.is_defined() && screened > -least * log_of_ten)
+        return {.shape = {}, .evidence = 0, .is_exact = false, .is_tested = true};
+      if (!is_screened || a.stored + b.stored > 2) {
         simd::with_vectors([&] {
           for (int side = 0; side < 2 && is_rescored; ++side)
-            anew[side].score(
-                *wholes[side],
-                Scorer(sides.quantiles, (side == 0 ? sides.x : sides.y).features, side == 0 ? x : y, kept, common),
-                design, scratch + side * divide_up(objects, 2), objects);
-          const ScoreProducts all = multiply_scored(a, b, design.columns());
-          ShapeSides::each_product(a, b,
-                                   [&](int, int s, int t) { products.of[s][t] = static_cast<float>(all.of[s][t]); });
+            has_moments[side] = rescore(anew[side], *wholes[side], (side == 0 ? sides.x : sides.y).features, kept,
+                                        common, scratch + side * divide_up(objects, 2));
+          products = multiply_scored<false>(a, b, design.columns());
         });
       } else {
-        ShapeSides::each_product(a, b, [&](int which, int s, int t) {
-          products.of[s][t] = sides.products[which * sides.block_pairs + block.place(i)];
-        });
+        products.of[0][0] = screened;
       }
       if (!a.is_defined() || !b.is_defined()) continue;
       ++tests;
       found.is_tested = !(sides.is_joint && a.is_classes && b.is_classes);
-      const ShapePair shapes(a, b, products, null);
+      const ShapePair shapes(
+          a, b, [&](int s, int t) -> double { return static_cast<float>(products.of[s][t]); }, null);
       if (const double own = shapes.log_least(); least > 0 && (!found.is_tested || own > -least * log_of_ten)) {
         bound = smaller(bound, own), found.is_exact = false;
         continue;
       }
-      for (int side = 0; side < 2 && is_rescored; ++side)
-        ScoreFitter(design, anew[side].own, anew[side].scratch).find_moments();
+      for (int side = 0; side < 2; ++side) {
+        if (!has_moments[side]) anew[side].describe(common, true);
+      }
       Verdict own = shapes.judge(design.columns(), sides.units.count > 0 ? &among : nullptr);
       own.shape.category = b.category >= 0 ? b.category : a.category;
       if (own.log_p < best.log_p) best = own, winners[0] = wholes[0], winners[1] = wholes[1];

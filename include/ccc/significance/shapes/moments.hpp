@@ -11,9 +11,23 @@ struct ScoreProducts {
   double of[most_stored][most_stored] = {};
 };
 
-/// Less the products of their fits: bit for bit what a panel gives.
+/// Some of them, numbered by row. They are spelled out so that a compiler takes the objects in vectors.
+template <int... Which>
+KOKKOS_FORCEINLINE_FUNCTION void add_products(const std::uint32_t* x, const std::uint32_t* y, std::int32_t count,
+                                              ScoreProducts& to) {
+  std::int32_t sums[most_stored * most_stored] = {};
+  for (std::int32_t i = 0; i < count; ++i)
+    ((sums[Which] += score_in(x[i], Which / most_stored) * score_in(y[i], Which % most_stored)), ...);
+  ((to.of[Which / most_stored][Which % most_stored] += sums[Which]), ...);
+}
+
+/// Less the products of their fits: bit for bit what a panel gives. Two features need only those with a line, and that
+/// of their bowls.
+template <bool WantsAll>
+
 KOKKOS_FORCEINLINE_FUNCTION ScoreProducts multiply_scored(const Scored& x, const Scored& y, std::int32_t columns) {
   ScoreProducts products;
+  const auto is_wanted = [](int a, int b) { return WantsAll || a * b <= 1; };
   const bool is_swapped = x.size > y.size || (x.size == y.size && x.words != nullptr);
   const Scored& shorter = is_swapped ? y : x;
   const Scored& other = is_swapped ? x : y;
@@ -24,17 +38,14 @@ KOKKOS_FORCEINLINE_FUNCTION ScoreProducts multiply_scored(const Scored& x, const
   }
   constexpr std::int32_t run = 1 << 16;  // whose sums fit 32 bits
   for (std::int32_t first = 0; shorter.words != nullptr && first < x.size; first += run) {
-    std::int32_t sums[most_stored * most_stored] = {};
-    const std::uint32_t* of_x = x.words + first;
-    const std::uint32_t* of_y = y.words + first;
-    for (std::int32_t i = 0, count = smaller(run, x.size - first); i < count; ++i) {
-      for (int k = 0; k < most_stored * most_stored; ++k)
-        sums[k] += score_in(of_x[i], k / most_stored) * score_in(of_y[i], k % most_stored);
-    }
-    for (int k = 0; k < most_stored * most_stored; ++k) products.of[k / most_stored][k % most_stored] += sums[k];
+    const std::int32_t count = smaller(run, x.size - first);
+    if constexpr (WantsAll)
+      add_products<6, 7, 9, 11, 13, 14, 10, 15>(x.words + first, y.words + first, count, products);
+    add_products<0, 1, 2, 3, 4, 5, 8, 12>(x.words + first, y.words + first, count, products);
   }
   for (std::int32_t a = 0; a < x.stored; ++a) {
-    for (std::int32_t b = 0; b < y.stored; ++b) products.of[a][b] -= dot_reals(x.fits[a], y.fits[b], columns);
+    for (std::int32_t b = 0; b < y.stored && is_wanted(a, b); ++b)
+      products.of[a][b] -= dot_reals(x.fits[a], y.fits[b], columns);
   }
   return products;
 }
@@ -42,7 +53,7 @@ KOKKOS_FORCEINLINE_FUNCTION ScoreProducts multiply_scored(const Scored& x, const
 /// Once it has its fits. The bowl and the waves are made orthogonal to the scores before them. High is the positive
 /// part of z, and 0.15 of the size of its negative part, and low the reverse.
 KOKKOS_FORCEINLINE_FUNCTION void find_parts(Scored& own, std::int32_t columns) {
-  const ScoreProducts gram = multiply_scored(own, own, columns);
+  const ScoreProducts gram = multiply_scored<true>(own, own, columns);
   double parts[score_count][most_stored] = {{1}, {0, 1}, {0.425, 0.575}, {-0.425, 0.575}, {0, 0, 1}, {0, 0, 0, 1}};
   double times_gram[score_count][most_stored] = {};
   for (std::int32_t score = 0; score < score_count; ++score) {

@@ -55,12 +55,15 @@ struct ShapeNull {
 
 class ShapePair {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION ShapePair(const Scored& x, const Scored& y, const ScoreProducts& products,
-                                        const ShapeNull& null)
+  /// product(a, b) is that of two stored scores.
+  CCC_TAKES_HOST_LAMBDAS
+  template <class Product>
+  KOKKOS_FORCEINLINE_FUNCTION ShapePair(const Scored& x, const Scored& y, const Product& product, const ShapeNull& null)
       : x_(x), y_(y), null_(null), has_waves_(x.is_smooth() && y.is_smooth()) {
-    const auto& p = products.of;
-    r_[0] = x.parts[line][0] * p[0][0] * y.parts[line][0];
+    const double lines = product(0, 0);
+    r_[0] = x.parts[line][0] * lines * y.parts[line][0];
     if (x.stored + y.stored == 2) return;
+    const double p[2][2] = {{lines, product(0, 1)}, {product(1, 0), product(1, 1)}};
     const auto of = [&](Score a, Score b) {
       const float* u = x.parts[a];
       const float* v = y.parts[b];
@@ -68,12 +71,14 @@ class ShapePair {
     };
     r_[1] = of(bowl, line), r_[2] = of(line, bowl), r_[3] = of(high, high), r_[4] = of(low, low);
     r_[5] = of(high, low), r_[6] = of(low, high), r_[7] = of(bowl, bowl);
-    for (int wave = 0; wave < 2 && has_waves_; ++wave) {
-      const float* u = x.parts[wave_3 + wave];
-      const float* v = y.parts[wave_3 + wave];
-      r_[8 + wave] = (u[0] * p[0][0] + u[1] * p[1][0] + u[2] * p[2][0] + u[3] * p[3][0]) * y.parts[line][0];
-      r_[10 + wave] = (v[0] * p[0][0] + v[1] * p[0][1] + v[2] * p[0][2] + v[3] * p[0][3]) * x.parts[line][0];
-    }
+    if (!has_waves_) return;
+    const double of_x[most_stored] = {lines, p[1][0], product(2, 0), product(3, 0)};
+    const double of_y[most_stored] = {lines, p[0][1], product(0, 2), product(0, 3)};
+    const auto wave = [](const float* u, const double* all) {
+      return (u[0] * all[0] + u[1] * all[1]) + (u[2] * all[2] + u[3] * all[3]);
+    };
+    r_[8] = wave(x.parts[wave_3], of_x) * y.parts[line][0], r_[9] = wave(x.parts[wave_4], of_x) * y.parts[line][0];
+    r_[10] = wave(y.parts[wave_3], of_y) * x.parts[line][0], r_[11] = wave(y.parts[wave_4], of_y) * x.parts[line][0];
   }
 
   /// Under the verdict's log_p, without a logarithm or the moments.
@@ -115,8 +120,7 @@ class ShapePair {
       const double sign = r_[i] >= 0 ? 1 : -1;
       const double wide = width(term, columns);
       double squared = squared_z(i, wide);
-      if (i == 0 && is_students())
-        squared = students(squared);
+      if (i == 0 && is_students()) squared = students(squared);
       const double variance = null_.objects * wide;
       const double skew = sign * null_.overlap * moment(term, 1, columns) / (variance * sqrt(variance));
       constexpr double least_skew = 1e-5;  // a shorter tail than the normal is not relied on

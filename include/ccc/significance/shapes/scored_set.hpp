@@ -26,7 +26,7 @@ struct ScoredTable {
 struct WriteScored {
   ScoredTable table;
   FeatureTable residuals;  ///< Of the smooth features, if they are adjusted beside others.
-  const Quantile* quantiles;
+  const Quantiles* quantiles;
   Design adjustment;
   Units units;
 
@@ -136,7 +136,7 @@ class ScoredSet {
   std::int32_t most_stored = 1;
 
   template <class Exec>
-  CCC_RARE ScoredSet(const Exec& exec, const FeatureSet<Memory>& set, const Quantile* quantiles, const Units& units,
+  CCC_RARE ScoredSet(const Exec& exec, const FeatureSet<Memory>& set, const Quantiles* quantiles, const Units& units,
                      const Footprint& spare, Progress& progress) {
     const Design design = set.adjusted ? set.adjusted->design : Design{};
     const std::int64_t columns = std::max(design.columns(), 1);

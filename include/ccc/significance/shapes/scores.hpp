@@ -58,49 +58,56 @@ KOKKOS_INLINE_FUNCTION std::int32_t stored_for(Kind kind) {
 }
 
 /// The stored scores at evenly spaced quantiles.
-struct Quantile {
+struct Quantiles {
   static constexpr std::int32_t count = 4096;
-  std::uint32_t word;
-  std::int32_t before[most_stored];  ///< Their sums over the lower quantiles.
+  /// Half an object, in 2^-32 of a quantile.
+  KOKKOS_FUNCTION static std::uint64_t step(std::int32_t objects) { return (std::uint64_t{count} << 31) / objects; }
+
+  std::uint32_t words[count];
+  std::int32_t before[count + 1][most_stored];  ///< Their sums over the lower quantiles.
 };
 
-inline std::vector<Quantile> score_quantiles() {
-  std::vector<Quantile> all(Quantile::count + 1);
-  for (std::int32_t i = 0; i < Quantile::count; ++i) {
-    const double u = (i + 0.5) / Quantile::count;
-    const double z = 127 * normal_score(u) / normal_score(1 - 0.5 / Quantile::count);
-    all[i].word = as_byte(z, 0) | as_byte(std::fabs(z), 1) | as_byte(127 * std::cos(3 * std::numbers::pi * u), 2) |
-                  as_byte(127 * std::cos(4 * std::numbers::pi * u), 3);
-    for (std::int32_t k = 0; k < most_stored; ++k) all[i + 1].before[k] = all[i].before[k] + score_in(all[i].word, k);
+inline std::vector<Quantiles> score_quantiles() {
+  std::vector<Quantiles> one(1);
+  Quantiles& all = one.front();
+  for (std::int32_t i = 0; i < Quantiles::count; ++i) {
+    const double u = (i + 0.5) / Quantiles::count;
+    const double z = 127 * normal_score(u) / normal_score(1 - 0.5 / Quantiles::count);
+    all.words[i] = as_byte(z, 0) | as_byte(std::fabs(z), 1) | as_byte(127 * std::cos(3 * std::numbers::pi * u), 2) |
+                   as_byte(127 * std::cos(4 * std::numbers::pi * u), 3);
+    for (std::int32_t k = 0; k < most_stored; ++k) all.before[i + 1][k] = all.before[i][k] + score_in(all.words[i], k);
   }
-  return all;
+  return one;
 }
 
 /// Scores a feature on some of its objects. The others get 0.
 class Scorer {
  public:
   /// `kept` has a 1 for each of so many objects, or is null for all that the feature has.
-  KOKKOS_FUNCTION Scorer(const Quantile* quantiles, const FeatureTable& table, std::int32_t index,
+  KOKKOS_FUNCTION Scorer(const Quantiles* quantiles, const FeatureTable& table, std::int32_t index,
                          const std::uint8_t* kept, std::int32_t objects)
       : quantiles_(quantiles),
         info_(table.infos[index]),
         feature_(table[index]),
         kept_(kept),
         objects_(objects),
-        step_((std::uint64_t{Quantile::count} << 31) / objects) {}
+        step_(Quantiles::step(objects)) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(Scored& out) const {
-    if (kept_ == nullptr || info_.has_ties || info_.is_sparse() || out.category >= 0) return write_by_ties(out);
+  [[nodiscard]] KOKKOS_FUNCTION bool is_untied(const Scored& own) const {
+    return !info_.has_ties && !info_.is_sparse() && own.category < 0;
+  }
+
+  /// Only the words, and far faster.
+  KOKKOS_FORCEINLINE_FUNCTION void write_untied(const Scored& out) const {
     std::uint32_t* words = out.words;
+    const std::uint32_t* table = quantiles_->words;
     std::uint64_t place = step_;
     for (std::int32_t i = 0, size = out.size; i < size; ++i) {
       const std::uint32_t object = feature_.object_at(i);
       const std::uint64_t is_kept = 0 - std::uint64_t{kept_[object]};
-      words[object] = quantiles_[(place & is_kept) >> 32].word & static_cast<std::uint32_t>(is_kept);
+      words[object] = table[(place >> 32) % Quantiles::count] & static_cast<std::uint32_t>(is_kept);
       place += 2 * step_ & is_kept;
     }
-    out.stored = most_stored, out.is_classes = false;
-    out.log_floor = static_cast<float>(-log_factorial(objects_));
   }
 
   /// Calls visit(first rank, last rank, first index, last index) for each tie. The ranks are among the kept objects.
@@ -122,8 +129,7 @@ class Scorer {
     });
   }
 
- private:
-  CCC_OUT_OF_LINE KOKKOS_FUNCTION void write_by_ties(Scored& out) const {
+  CCC_OUT_OF_LINE KOKKOS_FUNCTION void write(Scored& out) const {
     TieSizes sizes;
     std::int32_t levels = 0;
     std::int32_t tie = 0;
@@ -170,7 +176,6 @@ class Scorer {
     });
   }
 
- public:
   KOKKOS_FUNCTION static void store(const Scored& out, std::int32_t place, std::uint32_t word) {
     out.words == nullptr ? void(out.entries[place] = static_cast<std::int8_t>(word)) : void(out.words[place] = word);
   }
@@ -196,18 +201,18 @@ class Scorer {
   [[nodiscard]] KOKKOS_FUNCTION std::uint32_t mean_word(std::int32_t first, std::int32_t last) const {
     const auto from = static_cast<std::int32_t>((2 * std::uint64_t(first) + 1) * step_ >> 32);
     const auto to = static_cast<std::int32_t>((2 * std::uint64_t(last) - 1) * step_ >> 32) + 1;
-    std::uint32_t word = to - from == 1 ? quantiles_[from].word : 0;
+    std::uint32_t word = to - from == 1 ? quantiles_->words[from] : 0;
     for (std::int32_t k = 0; to - from > 1 && k < most_stored; ++k)
-      word |= as_byte(1.0 * (quantiles_[to].before[k] - quantiles_[from].before[k]) / (to - from), k);
+      word |= as_byte(1.0 * (quantiles_->before[to][k] - quantiles_->before[from][k]) / (to - from), k);
     return word;
   }
 
-  const Quantile* quantiles_;
+  const Quantiles* quantiles_;
   const FeatureInfo& info_;
   Feature feature_;
   const std::uint8_t* kept_;
   std::int32_t objects_;
-  std::uint64_t step_;  ///< Half an object, in 2^-32 of a quantile.
+  std::uint64_t step_;
 };
 
 }  // namespace ccc::detail

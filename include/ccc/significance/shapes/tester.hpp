@@ -7,21 +7,20 @@
 namespace ccc::detail {
 
 /// Of sets whose features store up to so many scores.
-inline ShapeSize shape_size(const Footprint& scores, std::int32_t x_stored, std::int32_t y_stored, const PairSize& each,
-                            std::int64_t rows, std::int64_t columns, std::int64_t units) {
+inline ShapeSize shape_size(const Footprint& scores, std::int32_t stored, const PairSize& each, std::int64_t rows,
+                            std::int64_t columns, std::int64_t units) {
   const bool rescores = each.has_gaps && rows == 0;
   const std::int64_t fitter = each.has_gaps && rows > 0 ? rows + columns * (columns + 3) / 2 : 0;
-  const std::int64_t products = x_stored + y_stored == 2                     ? 1
-                                : std::min(x_stored, y_stored) < most_stored ? 4
-                                                                             : most_products;
-  return {.held = scores + Footprint{sizeof(Quantile), sizeof(Quantile)} * (Quantile::count + 1) +
-                  Footprint{12, 12} * (units > 0 ? each.objects : 0),
-          .pair_bytes = sizeof(float) * products + sizeof(Finding) + sizeof(double),
-          .scoring_doubles = scoring_doubles(rows, columns, std::max(fitter, each.fitter_doubles), units,
-                                             std::max(x_stored, y_stored)),
-          .pair_doubles = (rescores ? FindShapes::rescoring_doubles(each.objects) : 0) +
-                          UnitTest::scratch_doubles(units, rows, columns),
-          .scored = 1};
+  return {
+      .held = scores + Footprint{sizeof(Quantiles), sizeof(Quantiles)} +
+              Footprint{12, 12} * (units > 0 ? each.objects : 0) +
+              Footprint{sizeof(MeanScored), 0} * (rescores ? each.objects + 1 : 0),
+      .pair_bytes = sizeof(float) + sizeof(Finding) + sizeof(double),
+      .scoring_doubles = std::max(scoring_doubles(rows, columns, std::max(fitter, each.fitter_doubles), units, stored),
+                                  rescores ? each.objects : 0),
+      .pair_doubles = (rescores ? FindShapes::rescoring_doubles(each.objects) : 0) +
+                      UnitTest::scratch_doubles(units, rows, columns),
+      .scored = 1};
 }
 
 template <class Memory>
@@ -32,8 +31,8 @@ CCC_RARE ShapeSize shape_size(const PairSet<Memory>& pairs, const PairSize& each
   const ScoredSize x = scored_size(*pairs.x);
   const ScoredSize y = pairs.x == pairs.y ? x : scored_size(*pairs.y);
   const auto stored = [](const ScoredSize& own) { return own.smooth > 0 ? most_stored : own.bowls > 0 ? 2 : 1; };
-  ShapeSize size = shape_size(x.bytes(columns) + y.bytes(columns) * (pairs.x == pairs.y ? 0 : 1), stored(x), stored(y),
-                              each, design.row_count, columns, pairs.unit_count());
+  ShapeSize size = shape_size(x.bytes(columns) + y.bytes(columns) * (pairs.x == pairs.y ? 0 : 1),
+                              std::max(stored(x), stored(y)), each, design.row_count, columns, pairs.unit_count());
   size.scored = std::max(x.lines, y.lines);
   return size;
 }
@@ -94,6 +93,12 @@ struct ScoredPairs {
       const std::vector<double> all = download(exec, shares);
       sides.units.fitted = std::accumulate(all.begin(), all.end(), 0.0);
     }
+    if (const std::int32_t objects = pairs.x->objects; pairs.has_gaps() && !adjusted && pairs.size() > objects) {
+      auto* untied = held.template add<MeanScored>("ccc::shapes::untied", objects + 1);
+      paced_with_scratch("ccc::shapes::untied", exec, objects + 1, objects, spare, progress,
+                         adjusting_nanoseconds * objects, WriteUntied{sides.quantiles, untied});
+      sides.untied = untied;
+    }
     sides.y = sides.x = x.emplace(exec, *pairs.x, sides.quantiles, sides.units, spare, progress).table;
     if (pairs.x != pairs.y) sides.y = y.emplace(exec, *pairs.y, sides.quantiles, sides.units, spare, progress).table;
   }
@@ -123,17 +128,15 @@ class ShapeTester final : public Tester {
   void screen(const Block& block, float* ceilings) override {
     if (coefficient_) coefficient_->screen(block, ceilings);
     if (!coefficient_) launch_runs("ccc::shapes::undefined", exec_, 0, block.size, MarkUndefined{sides_, block});
-    sides_.products = nullptr;
+    sides_.screened = nullptr;
     if (ceilings == nullptr && block.results.evidence == nullptr) return;  // only a few pairs will be asked for
-    if (block.cursor.listed == nullptr)
-      products_.reserve("ccc::shapes::products",
-                        block.size * ((plan_.size.pair_bytes - sizeof(Finding) - sizeof(double)) / sizeof(float)));
-    sides_.products = products_.data(), sides_.block_pairs = block.size;
+    screened_.reserve("ccc::shapes::screened", block.size);
+    sides_.screened = screened_.data();
     const bool has_panels = multiply_scores(exec_, counting_, layers_, block, progress_, [&](const ScorePanel& panel) {
       launch_rows("ccc::shapes::screen", exec_, panel.x.features.size(), panel.y.features.size(),
                   ScreenShapes{sides_, panel, ceilings, has_gaps_});
     });
-    if (!has_panels) sides_.products = nullptr;
+    if (!has_panels) sides_.screened = nullptr;
     if (!has_panels && ceilings != nullptr) fill(exec_, ceilings, block.size, ceiling_of_log(log_of_zero));
   }
 
@@ -152,13 +155,13 @@ class ShapeTester final : public Tester {
  private:
   void run(const FindShapes& kernel, double from, double to) {
     const Progress::Step step(progress_, from, to);
-    const bool walks = sides_.products == nullptr || plan_.size.pair_doubles > 0;
-    progress_.paced(
-        exec_, kernel.block.size, evidence_nanoseconds + (walks ? dropping_nanoseconds * sides_.objects() : 0),
-        [&](std::int64_t first, std::int64_t last) {
-          launch_with_scratch("ccc::shapes::find", exec_, {plan_.threads, plan_.size.pair_doubles, scratch_.data()},
-                              {first, last}, kernel);
-        });
+
+    progress_.paced(exec_, kernel.block.size, evidence_nanoseconds + dropping_nanoseconds * sides_.objects(),
+                    [&](std::int64_t first, std::int64_t last) {
+                      launch_with_scratch("ccc::shapes::find", exec_,
+                                          {plan_.threads, plan_.size.pair_doubles, scratch_.data()}, {first, last},
+                                          kernel);
+                    });
   }
 
   Exec exec_;
@@ -170,7 +173,7 @@ class ShapeTester final : public Tester {
   ShapeSides sides_;
   ScoreSides layers_;
   Buffer<double, Memory> scratch_;
-  Buffer<float, Memory> products_;
+  Buffer<float, Memory> screened_;
   Buffer<Finding, Memory> findings_;
   Buffer<double, Memory> needed_;
 };
