@@ -38,6 +38,12 @@ EVIDENCE = {"sort": "evidence"}
 FDR = {"fdr": 0.05, **EVIDENCE}
 
 
+@cache
+def atlas(features: int, objects: int) -> tuple[Any, Any]:
+    data, kind, donor = workloads.atlas(features, objects, count=10)
+    return data, {"type": kind.astype(str), "donor": donor.astype(str)}
+
+
 def top(data: Any, count: int | None = 1000, **options: Any) -> Work:
     return partial(ccc_kokkos.pairs, data, top=count, **{"by_total": False, "sort": "ccc"} | options)
 
@@ -106,7 +112,7 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "ten times the cells / once", lambda: [top(cells(2000, 100_000)), top(cells(2000, 10_000))]
     yield "five groups / their five jobs", by_groups
     for name, data in {
-        "tissue(2000, 755)": partial(tissue, 2000, 755),
+        "tissue(4000, 755)": partial(tissue, 4000, 755),
         "counts(2000, 755, depth=0)": partial(counts, 2000, 755, depth=0),
         "cells(2000, 10_000)": partial(cells, 2000, 10_000),
         "proteins(1500, 300)": partial(proteins, 1500, 300),
@@ -128,6 +134,14 @@ def cpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield (
         "adjusted, study(4000, 755) / by coefficient",
         lambda: [adjusted(made := workloads.study(4000, 755)), top(made[0])],
+    )
+    yield (
+        "adjusted, atlas(3000, 20_000) / corrcoef",
+        lambda: [adjusted(atlas(3000, 20_000)), corrcoef(atlas(3000, 20_000)[0])],
+    )
+    yield (
+        "shapes alone, tissue(4000, 755) / corrcoef",
+        beside(corrcoef, lambda: tissue(4000, 755), test="shapes", **EVIDENCE),
     )
     yield "B = 2000 / B = 500", lambda: [top(tissue(1000, 755), permutations=count) for count in (2000, 500)]
     for compression in (None, "gzip"):
@@ -153,6 +167,8 @@ def gpu_cases(tables: list[Path]) -> Iterator[Case]:
     yield "a million cells", lambda: [top(million_cells())]
     yield "adjusted, a million cells", lambda: [adjusted((million_cells(), None), neighbors=20)]
     yield "adjusted, study(56_200, 755)", lambda: [adjusted(workloads.study(56_200, 755), 100_000)]
+    yield "adjusted, counts()", lambda: [adjusted((counts(), None), 100_000)]
+    yield "adjusted, atlas(20_000, 100_000)", lambda: [adjusted(atlas(20_000, 100_000), neighbors=20)]
     yield "adjusted, cells()", lambda: [adjusted((cells(), None))]
     yield (
         "adjusted, donors(20_000, 100_000)",

@@ -93,7 +93,9 @@ def print_nulls(only: str, features: int) -> None:
     """Shuffles of one pattern against shuffles of another. Each figure is a count of p-values over its due."""
     levels = [10.0**-power for power in range(3, 9) if features**2 * 10.0**-power >= 100]
     levels = [level for level in levels if features**2 * level <= 2e5]
-    print("| Patterns | " + " | ".join(f"p ≤ {level:.0e}" for level in levels) + " |\n" + "|---" * (1 + len(levels)) + "|")
+    print(
+        "| Patterns | " + " | ".join(f"p ≤ {level:.0e}" for level in levels) + " |\n" + "|---" * (1 + len(levels)) + "|"
+    )
     random = np.random.default_rng(0)
     for name, patterns in PATTERNS.items():
         if re.search(only, name):

@@ -6,7 +6,7 @@ set_target_properties(doctest_runner PROPERTIES CXX_STANDARD 17)
 
 set(suites known_answers real_data coefficients partitions labelings errors significance statistics selection budgets
            host_memory tools scratch_tags device sparse sequential closed_form bounds groups adjustment differences
-           product depth)
+           product depth shapes)
 list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(ccc_tests main.cpp oracle.cpp ${sources})
 target_link_libraries(ccc_tests PRIVATE ccc::compiled doctest_runner)

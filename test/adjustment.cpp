@@ -94,8 +94,8 @@ TEST_ON_SPACES("an adjustment leaves the planted pairs, and p-values that hold t
   CHECK(ccc::select(Exec{}, ccc::all_pairs(plain), {.fdr = 0.05}).pairs.size() > 2000);
   for (const ccc::AdjustBy method : methods) {
     CAPTURE(static_cast<int>(method));
-    const auto pairs =
-        ccc::all_pairs(ccc::adjusted(Exec{}, plain, {.covariates = {data.batch, data.depth}, .method = method}));
+    const auto pairs = ccc::with_shapes(
+        ccc::all_pairs(ccc::adjusted(Exec{}, plain, {.covariates = {data.batch, data.depth}, .method = method})));
     const auto found = ccc::select(Exec{}, pairs, {.fdr = 0.01}).pairs;
     CHECK(found.size() == 5);
     for (const ccc::SelectedPair& pair : found) CHECK((pair.x % 2 == 0 && pair.y == pair.x + 1 && pair.y < 10));

@@ -39,7 +39,9 @@ TEST_ON_SPACES("streamed blocks are the dense result, under any budget") {
 
 TEST_ON_SPACES("a job stays within its budget and its estimate, and one byte less than its least is refused") {
   const Exec exec;
-  const Columns columns = Generator(31).numeric_mix(120, 100);
+  Columns columns;
+  for (Generator random(31); columns.size() < 120;)
+    columns.push_back(random.uniform(100));  // which have the most scores
   for (const ccc::Selection& selection :
        {ccc::Selection{.top = 20}, {.neighbors = 2}, {.top = 5, .p_values = ccc::PermutationOptions{5}}}) {
     const ccc::Job job{.features = 120, .objects = 100, .selection = selection};

@@ -154,7 +154,7 @@ TEST_CASE("evidence never falls as the coefficient rises, and stays finite") {
     const auto pairs = ccc::all_pairs(features_of<Exec>(following_copies(patterns_of(n), copies)));
     const std::int64_t patterns = std::ssize(patterns_of(n));
     std::vector<std::map<double, double>> curves(patterns * patterns);
-    for (const ccc::SelectedPair& pair : every_pair<Exec>(pairs)) {
+    for (const ccc::SelectedPair& pair : every_pair<Exec>(pairs, {}, false, ccc::Test::coefficient)) {
       const auto [place, is_new] =
           curves[pair.x / copies * patterns + pair.y / copies].emplace(pair.coefficient, pair.evidence);
       if (!is_new && place->second != pair.evidence) FAIL("one coefficient has two values of evidence");

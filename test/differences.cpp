@@ -85,7 +85,8 @@ TEST_ON_SPACES("differences have even p-values by chance, from any parts and in 
   const auto low = std::count_if(p.begin(), p.end(), [](double own) { return own <= 0.05; });
   CHECK_MESSAGE((low > 30 && low < 92), low, " of 1,225");
   for (const ccc::Selection& selection : {ccc::Selection{.top = 30}, {.min = 0.02, .fdr = 1}, {.neighbors = 2}}) {
-    const auto expected = select_by_sorting(every_pair<Exec>(tested), selection, true);
+    const auto expected =
+        select_by_sorting(every_pair<Exec>(tested, {}, false, ccc::Test::coefficient), selection, true);
     REQUIRE(expected.size() > 20);
     check_same_pairs(ccc::select(Exec{}, tested, selection).pairs, expected);
     check_same_pairs(select_by_parts<Exec>(tested, selection, 3).pairs, expected);

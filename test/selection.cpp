@@ -65,7 +65,7 @@ TEST_ON_SPACES("selections equal sorting the dense result, whole, in parts and u
 
 TEST_ON_SPACES("a threshold under a small budget is complete, or a clear error") {
   const auto pairs = ccc::all_pairs(features_of<Exec>(tie_heavy_columns(27)));
-  const ccc::Policy small{.memory_budget = 130'000, .host_memory_budget = 130'000};
+  const ccc::Policy small{.memory_budget = 270'000, .host_memory_budget = 270'000};
   const auto strong = ccc::select(Exec{}, pairs, {.min = 0.7}, small).pairs;
   CHECK(!strong.empty());
   check_same_pairs(strong, select_by_sorting(every_pair<Exec>(pairs), {.min = 0.7}, true));
@@ -74,7 +74,7 @@ TEST_ON_SPACES("a threshold under a small budget is complete, or a clear error")
   try {
     ccc::select(Exec{}, pairs, {.min = 0}, small);
   } catch (const ccc::OverBudget& refusal) {
-    CHECK((refusal.allowed() == 130'000 && refusal.needed() > 130'000));
+    CHECK((refusal.allowed() == 270'000 && refusal.needed() > 270'000));
   }
 }
 

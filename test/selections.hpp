@@ -8,9 +8,10 @@
 inline void check_same_pairs(const std::vector<ccc::SelectedPair>& actual,
                              const std::vector<ccc::SelectedPair>& expected) {
   const auto is_same = [](const ccc::SelectedPair& a, const ccc::SelectedPair& b) {
-    return a.index == b.index && a.x == b.x && a.y == b.y && a.details == b.details &&
-           same_bits({a.coefficient, a.evidence, a.p_value, a.q_value},
-                     Doubles{b.coefficient, b.evidence, b.p_value, b.q_value});
+    return a.index == b.index && a.x == b.x && a.y == b.y && a.details == b.details && a.shape == b.shape &&
+           a.category == b.category &&
+           same_bits({a.coefficient, a.evidence, a.p_value, a.q_value, a.trend},
+                     Doubles{b.coefficient, b.evidence, b.p_value, b.q_value, b.trend});
   };
   CHECK(actual.size() == expected.size());
   CHECK(std::equal(actual.begin(), actual.end(), expected.begin(), expected.end(), is_same));
@@ -31,11 +32,27 @@ Doubles evidence_of(const ccc::Pairs<typename Exec::memory_space>& pairs, const 
   return evidence;
 }
 
+struct Shapes {
+  Doubles evidence;
+  std::vector<ccc::PairShape> shapes;
+};
+
+template <class Exec>
+Shapes shapes_of(const ccc::Pairs<typename Exec::memory_space>& pairs, const ccc::Policy& policy = {}) {
+  Doubles values(pairs.size());
+  Shapes found{Doubles(pairs.size(), -7), std::vector<ccc::PairShape>(pairs.size())};
+  ccc::shapes(Exec{}, pairs, view_of(values), view_of(found.evidence), view_of(found.shapes), policy);
+  return found;
+}
+
 /// Every pair with its results. Grouped features need permutations.
 template <class Exec>
 std::vector<ccc::SelectedPair> every_pair(const ccc::Pairs<typename Exec::memory_space>& given,
-                                          const ccc::PermutationOptions& options = {}, bool is_grouped = false) {
-  const auto pairs = given.informative();
+                                          const ccc::PermutationOptions& options = {}, bool is_grouped = false,
+                                          ccc::Test test = ccc::Test::joint) {
+  const bool has_shapes = !is_grouped && !options.is_drawn() && test != ccc::Test::coefficient;
+  const auto pairs = has_shapes ? ccc::with_shapes(given.informative(), {test}) : given.informative();
+  const auto shapes = has_shapes ? shapes_of<Exec>(pairs).shapes : std::vector<ccc::PairShape>(pairs.size());
   Computed dense = compute<Exec>(pairs);
   Doubles p_values(pairs.size(), -7);
   ccc::p_values(Exec{}, pairs, view_of(dense.values), view_of(p_values), options);
@@ -51,7 +68,10 @@ std::vector<ccc::SelectedPair> every_pair(const ccc::Pairs<typename Exec::memory
                    missing,
                    dense.details[i],
                    {},
-                   evidence[i]});
+                   evidence[i],
+                   shapes[i].trend,
+                   shapes[i].shape,
+                   shapes[i].category});
   return all;
 }
 
@@ -64,11 +84,13 @@ inline std::vector<ccc::SelectedPair> select_by_sorting(
   });
   Doubles p_values(pairs.size(), 1);
   std::erase_if(pairs, [&](const auto& pair) {
-    return pair.coefficient < selection.min || pair.coefficient > selection.max.value_or(1) || !is_within(pair.index);
+    return pair.coefficient < selection.min || pair.coefficient > selection.max.value_or(1) || !is_within(pair.index) ||
+           (selection.shapes & ccc::bit(pair.shape)) == 0;
   });
   const auto key = [&](const ccc::SelectedPair& pair) {
-    return std::pair(selection.sort == ccc::Sort::evidence && !std::isnan(pair.evidence) ? pair.evidence : 0,
-                     pair.coefficient);
+    return std::pair(
+        selection.sort == ccc::Sort::evidence && !std::isnan(pair.evidence) ? pair.evidence : 0,
+        selection.test == ccc::Test::shapes && selection.sort == ccc::Sort::evidence ? 0 : pair.coefficient);
   };
   std::stable_sort(pairs.begin(), pairs.end(), [&](const auto& a, const auto& b) { return key(a) > key(b); });
   std::vector<ccc::SelectedPair> selected;

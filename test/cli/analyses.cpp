@@ -45,7 +45,7 @@ TEST_CASE("--by adjusts for any number of covariates, and says how it took each"
             "adjusted for 'sex' (2 categories), 'age' (a number), 'lineage' (2 categories), 'ward' (30 categories), by "
             "ranks"));
   const auto rows = rows_in(outcome.out);
-  CHECK(rows.at(0) == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "ccc:plain"});
+  CHECK(rows.at(0) == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "ccc:plain", "trend", "shape"});
   CHECK((std::stod(rows.at(1)[2]) < 0.15 && std::stod(rows[1][8]) > 0.4));
   shell.check_fails("ccc pairs genes.tsv --annotations samples.tsv --by cod", 1, "'cod' takes the most: 128");
 }
@@ -92,14 +92,15 @@ TEST_CASE("a range is tested by shuffles, and too few units are spoken of") {
     for (j = 0; j < 4; ++j) v[j] = s = s * 16807 % 2147483647
     print (i % 2 ? "ill" : "well") ",d" i % 6 "," v[0] "," v[i % 2 ? 0 : 1] "," v[2] "," v[3] } }' > t.csv)");
   const std::string command = "ccc pairs t.csv --by state --combine range ";
-  const auto rows = rows_in(shell.output(command + "--only-features a,b,c,d --fdr 0.01"));
+  const auto rows = rows_in(shell.output(command + "--units none --only-features a,b,c,d --fdr 0.01"));
   REQUIRE(rows.size() == 2);
   CHECK(rows[0] == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "ccc:ill", "ccc:well", "evidence"});
   CHECK((rows[1][0] == "a" && rows[1][1] == "b" && rows[1][8] == "1"));
-  CHECK(rows_in(shell.output(command + "--only-features a,b,c,d --with p"))[1][6] == rows[1][6]);
-  const Outcome few = shell.run(command + "--units donor --fdr 0.05");
-  CHECK((rows_in(few.out).size() == 1 && has(few.err, "too few units") && has(few.err, "only 10 ways")));
-  shell.check_fails(command + "--units donor", 2, "is for a test of differences");
+  CHECK(rows_in(shell.output(command + "--units none --only-features a,b,c,d --with p"))[1][6] == rows[1][6]);
+  const Outcome few = shell.run(command + "--fdr 0.05");
+  CHECK((rows_in(few.out).size() == 1 && has(few.err, "too few units") && has(few.err, "only 10 ways") &&
+         has(few.err, "of one 'donor'")));
+  shell.check_fails(command + "--units donor", 2, "need the shapes, or a test of differences");
 }
 
 TEST_CASE("a donor's age makes no groups beside a condition, and groups that no unit links are spoken of") {
@@ -113,6 +114,28 @@ TEST_CASE("a donor's age makes no groups beside a condition, and groups that no 
   CHECK(has(shell.run(command + "state,type").err, "no unit links the groups 'ill,B' and 'well,B'"));
   const Outcome paired = shell.run(command + "type");
   CHECK((has(paired.err, "within their units") && !has(paired.err, "no unit links")));
+}
+
+TEST_CASE("shapes are text in every format, and select before the level") {
+  const Shell shell;
+  shell.output(R"(awk 'BEGIN { s = 1; print "a,b,c,kind"; for (i = 0; i < 300; ++i) {
+    for (j = 0; j < 3; ++j) v[j] = (s = s * 16807 % 2147483647) / 2147483647 - 0.5
+    print v[0] "," v[0] * v[0] + v[1] / 9 "," v[2] + (i % 3 == 1) "," (i % 3 == 1 ? "\"<N,K>\"" : i % 3 ? "B" : "T") } }' > t.csv)");
+  const std::string command = "ccc pairs t.csv --fdr 0.01 ";
+  CHECK(shell.output(command + "| cut -f1,2,11") == "x\ty\tshape\nc\tkind\thigh in <N,K>\na\tb\ty dips\n");
+  CHECK(has(shell.output(command + "-o o.csv && cat o.csv"), ",\"high in <N,K>\"\n"));
+  CHECK(shell.output("ccc pairs t.csv --pairs o.csv | cut -f1,2") == "x\ty\nc\tkind\na\tb\n");
+  const std::string graph = shell.output(command + "-o o.graphml && cat o.graphml");
+  CHECK((has(graph, R"(attr.name="shape" attr.type="string")") && has(graph, ">high in &#60;N,K&#62;<")));
+  CHECK(shell.output(command + "--shape 'high x, low y,y dips' | cut -f1,2") == "x\ty\na\tb\n");
+  CHECK(shell.output(command + "--each-class --shape rising | cut -f1,2,11") ==
+        "x\ty\tshape\nc\tkind=<N,K>\thigh in <N,K>\n");
+  const std::string all = shell.output("ccc pairs t.csv --with p | cut -f1,2,7-");
+  CHECK(has(all, shell.output(command + "| tail -1 | cut -f1,2,7,8,10,11")));
+  shell.check_fails(command + "--shape sideways", 2, "'y dips'");
+  shell.check_fails(command + "--test shapes --permutations 9", 2, "there are no shapes");
+  shell.check_fails(command + "--units kind", 1, "fewer than 4 units");
+  shell.check_fails(command + "--only-features a,b --against-features c --each-class", 1, "needs a categorical");
 }
 
 TEST_CASE("the output is what its name says") {
@@ -140,7 +163,7 @@ TEST_CASE("pairs that rest on little come last, and ranks and a set against itse
   CHECK(shell.output("ccc pairs zeros.csv --against-features a --skip-self --top 1 | cut -f1-3") ==
         "x\ty\tccc\nb\ta\t1\n");
   const auto ranked = rows_in(shell.output("ccc pairs genes.tsv --neighbors 2 --ranks"));
-  CHECK(Fields(ranked[0].begin() + 6, ranked[0].end()) == Fields{"rank_x", "rank_y", "evidence"});
+  CHECK(Fields(ranked[0].begin() + 6, ranked[0].end()) == Fields{"rank_x", "rank_y", "evidence", "trend", "shape"});
   for (const char* rank : {"1", "2"}) {
     int features = 0;
     for (const Fields& row : ranked) features += (row[6] == rank ? 1 : 0) + (row[7] == rank ? 1 : 0);
@@ -157,7 +180,8 @@ TEST_CASE("sequential p-values, and advice where too few are drawn") {
   const std::string command = "ccc pairs genes.tsv --most-variable 20 --fdr 0.01 ";
   const Outcome drawn = shell.run(command + "--permutations auto");
   CHECK((rows_in(drawn.out).size() > 2 && has(drawn.err, "upper bounds")));
-  CHECK(rows_in(shell.output(command))[0] == Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "evidence"});
+  CHECK(rows_in(shell.output(command + "--test ccc"))[0] ==
+        Fields{"x", "y", "ccc", "n", "k_x", "k_y", "p", "q", "evidence"});
   CHECK(has(shell.run(command + "--permutations 19").err, "it takes 950 of the 190 pairs at once to reach the level"));
 }
 

@@ -101,7 +101,7 @@ TEST_CASE("objects, variances, k and joins") {
   CHECK(shell.output("ccc pairs g.tsv --objects a,b,c,d --most-variable 2 --k 3,") == expected);
   CHECK(rows_in(shell.output("ccc pairs g.tsv --features columns")).size() == 11);
   shell.write("m.csv", "who,dose\nz,0\nd,4\nc,3\nb,2\na,1\n");
-  const Outcome joined = shell.run("ccc pairs g.tsv --against m.csv --top 1");
+  const Outcome joined = shell.run("ccc pairs g.tsv --against m.csv --top 1 --test ccc");
   CHECK(has(joined.out, "low\tdose\t1\t4"));
   CHECK(has(joined.err, "4 objects matched by id; 1 only in g.tsv: 'e'; 1 only in m.csv: 'z'"));
   shell.write("numbered.csv", "g,1,2,3\nu,5,6,7\n");

@@ -49,7 +49,7 @@ TEST_CASE("an error on any rank ends all, with one message") {
       {on_ranks(1) + "pairs genes.tsv --top 5" + one_more + "pairs genes.tsv --top 5 --k 3",
        "were given different options"},
       // Each rank's third fits.
-      {on_ranks(3) + "pairs genes.tsv --min 0 --memory 14M -o out.tsv", "merging the 79800 pairs"},
+      {on_ranks(3) + "pairs genes.tsv --min 0 --memory 18M -o out.tsv", "merging the 79800 pairs"},
       // The others would compute for hours.
       {on_ranks(2) + long_job + one_more + long_job + " --memory 1200K", "bytes, and"}};
   for (const auto& [script, phrase] : cases) {

@@ -3,6 +3,7 @@
 
 #include <ccc/features/leaks.hpp>
 #include <ccc/features/ranking.hpp>
+#include <ccc/features/tie_list.hpp>
 #include <ccc/math/normal.hpp>
 #include <ccc/runtime/launch_paced.hpp>
 
@@ -19,113 +20,131 @@ struct WriteResiduals {
   float* values;  ///< By item and object.
   float* leaks;
 
-  static std::int64_t scratch_for(std::int64_t objects, std::int64_t columns, std::int64_t finer_columns) {
-    return divide_up(objects, 2) + 2 * columns + finer_columns;
+  [[nodiscard]] std::int64_t steps() const { return table.objects; }
+
+  KOKKOS_FUNCTION static std::int64_t scratch_for(std::int64_t objects, std::int64_t rows, std::int64_t columns,
+                                                  std::int64_t finer_columns) {
+    return larger(TieList::scratch_doubles(objects), 2 * (rows + columns + 1) + finer_columns);
   }
 
-  KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, double* scratch) const {
     const std::int32_t index = features[item];
     const Feature feature = table[index];
     float* out = values + item * table.objects;
-    auto* order = reinterpret_cast<std::uint32_t*>(scratch);
-    write_order(feature, order, out);
-    const bool is_undefined = table.infos[index].family == Family::undefined && !feature.is_categorical;
-    std::uint64_t key = breaks_ties ? mix(mix(seed) + first_place + index) : 0;
-    float category = 0;
-    feature.each_tie([&](std::int32_t first, std::int32_t last, std::int32_t) {
-      const bool is_shuffled = breaks_ties && !feature.is_categorical && !is_undefined;
-      const auto score = static_cast<float>(feature.is_categorical ? category++
-                                            : is_undefined         ? 0
-                                                                   : mean_normal_score(first, last, feature.present));
-      for (std::int32_t position = first; position < last; ++position) {
-        if (!breaks_ties) key += mix(order[position] + 1) * first;
-        if (!is_shuffled) {
-          out[order[position]] = score;
-          continue;
-        }
-        // An inside-out shuffle of the scores within the tie.
-        const std::uint32_t other =
-            order[first + (position == first ? 0 : mix(key + position) % (position - first + 1))];
-        out[order[position]] = out[other];
-        out[other] = static_cast<float>(normal_score((position + 0.5) / feature.present));
-      }
+    const bool is_scored = table.infos[index].family != Family::undefined && !feature.is_categorical;
+    const TieList ties(worker, feature, nullptr, feature.present, scratch);
+    const std::uint64_t key = mix(mix(seed) + first_place + index);
+    const auto score = [&](std::int32_t tie, std::uint32_t object) {
+      if (!is_scored) return static_cast<float>(feature.is_categorical ? tie : 0);
+      if (!breaks_ties || ties.size(tie) == 1) return float_of(ties.word(tie));
+      return static_cast<float>(
+          normal_score((ties.first(tie) + ties.size(tie) * uniform_of(key + object)) / feature.present));
+    };
+    worker.each(is_scored ? ties.count : 0, [&](std::int32_t tie) {
+      ties.word(tie) =
+          word_of(static_cast<float>(mean_normal_score(ties.first(tie), ties.first(tie + 1), feature.present)));
     });
-    if (!feature.is_categorical && !is_undefined)
-      leaks[index] = take_residuals(feature, key, out, scratch + divide_up(table.objects, 2));
+    worker.each(ties.of_zeros < 0 ? 0 : table.objects,
+                [&](std::int32_t object) { out[object] = score(ties.of_zeros, object); });
+    ties.each_object(worker, [&](std::int32_t tie, std::uint32_t object) { out[object] = score(tie, object); });
+    worker.each(table.objects - feature.present,
+                [&](std::int32_t i) { out[feature.missing_object(i)] = static_cast<float>(not_a_number); });
+    if (is_scored) take_residuals(worker, feature, out, scratch, leaks[index]);
   }
 
  private:
-  /// With the zeros that a sparse feature leaves out. It makes all values missing.
-  KOKKOS_FUNCTION void write_order(const Feature& feature, std::uint32_t* order, float* out) const {
-    const SparseEntries& sparse = feature.sparse;
-    for (std::int32_t object = 0; object < table.objects; ++object) out[object] = 0;
-    for (std::int32_t index = 0; index < table.objects - sparse.zeros; ++index) {
-      order[index < sparse.first_zero ? index : index + sparse.zeros] = feature.object_at(index);
-      out[feature.object_at(index)] = 1;
-    }
-    for (std::int32_t object = 0, position = sparse.first_zero; object < table.objects; ++object) {
-      if (out[object] == 0) order[position++] = object;
-      out[object] = static_cast<float>(not_a_number);
-    }
-  }
+  /// The objects of a row are taken together, and one thread then adds up the rows.
+  template <class Worker>
+  KOKKOS_FUNCTION void take_residuals(const Worker& worker, const Feature& feature, float* out, double* scratch,
+                                      float& leak) const {
+    const std::int32_t columns = design.columns();
+    double* by_row = scratch + 2;
+    double* sums = by_row + 2 * design.row_count;
+    double* coefficients = sums + columns;
+    double* finer_sums = coefficients + columns;
+    const Fitter fitter =
+        fitter_for(worker, design, feature,
+                   scratch + scratch_for(table.objects, design.row_count, columns, model.finer.columns()));
+    // `change` gives an object's new value, and two terms to add up by row.
+    const auto each_row = [&](const auto& prepare, const auto& change) {
+      worker.each(design.row_count, [&](std::int32_t row) {
+        const auto of_row = prepare(row);
+        double terms[2] = {};
+        design.each_object(row, [&](std::int32_t object) {
+          if (!is_nan(out[object])) out[object] = static_cast<float>(change(of_row, object, terms));
+        });
+        by_row[2 * row] = terms[0], by_row[2 * row + 1] = terms[1];
+      });
+    };
+    const auto total = [&](int term) {
+      double sum = 0;
+      for (std::int32_t row = 0; row < design.row_count; ++row) sum += by_row[2 * row + term];
+      return sum;
+    };
+    double& is_followed = scratch[0];
+    double& mean_size = scratch[1];
 
-  /// Returns the feature's leak.
-  KOKKOS_FUNCTION float take_residuals(const Feature& feature, std::uint64_t key, float* out, double* scratch) const {
-    double* sums = scratch;
-    double* coefficients = sums + design.columns();
-    double* finer_sums = coefficients + design.columns();
-    const Fitter fitter = fitter_for(design, feature, finer_sums + model.finer.columns());
-    clear(scratch, 2 * design.columns() + model.finer.columns());
-    double squares = 0;
-    for (std::int32_t object = 0; object < table.objects; ++object) {
-      if (is_nan(out[object])) continue;
-      design.add(design.row_of[object], out[object], sums);
-      if (model.finer.columns() > 0) model.finer.add(design.row_of[object], out[object], finer_sums);
-      squares += double{out[object]} * out[object];
-    }
-    fitter.whitener.apply(sums);
-    for (std::int32_t column = 0; column < design.columns(); ++column) coefficients[column] = sums[column];
-    fitter.whitener.apply_transposed(coefficients);
-    float leak = model.leak(fitter, feature.present, squares, sums, coefficients, finer_sums);
+    each_row([](std::int32_t) { return 0; },
+             [&](int, std::int32_t object, double* terms) {
+               terms[0] += out[object], terms[1] += double{out[object]} * out[object];
+               return out[object];
+             });
+    worker.once([&] {
+      design.add_up(by_row, 2, sums);
+      fitter.whitener.apply(sums);
+      for (std::int32_t column = 0; column < columns; ++column) coefficients[column] = sums[column];
+      fitter.whitener.apply_transposed(coefficients);
+      const double squares = total(1);
+      const double explained = Whitener::dot(sums, sums, columns);
+      is_followed = model.follows(explained, squares) ? 1 : 0;
+      for (std::int32_t row = 0; row < model.finer.row_count; ++row)
+        by_row[2 * row] -= fitter.objects(row) * design.predict(row, coefficients);
+      leak = model.of_error(sums, columns, squares, feature.present, fitter.rank) +
+             model.missed(by_row, 2, squares - explained, feature.present, fitter.rank, finer_sums);
+    });
 
-    double mean_size = 0;
-    for (std::int32_t object = 0; object < table.objects; ++object) {
-      if (is_nan(out[object])) continue;
-      const std::int32_t row = design.row_of[object];
-      const double free = 1 - fitter.leverage(row);
-      // An object alone in its category has the residual 0 in every feature, which would make them all alike. It gets a
-      // score that the feature's own order hashes to.
-      const double left = free > 1e-3 ? (out[object] - design.predict(row, coefficients)) / sqrt(free)
-                                      : normal_score((static_cast<double>(mix(~key + object) >> 40) + 0.5) * 0x1p-24);
-      out[object] = !fitter.has_gaps() || fitter.rank + 3 <= feature.present ? static_cast<float>(left) : 0;
-      mean_size += fabs(left) / feature.present;
-    }
-    fitter.fit([&](std::int32_t object) { return fabs(out[object]); }, coefficients);
-    for (std::int32_t object = 0; object < table.objects; ++object) {
-      // In a paired design the fitted scale would be the residual's own size.
-      const double scale = 3 * design.rank > table.objects
-                               ? mean_size
-                               : larger(design.predict(design.row_of[object], coefficients), mean_size / 4);
-      out[object] = static_cast<float>(mean_size > 1e-6 ? out[object] / scale : 0 * out[object]);
-    }
-    if (model.finer.columns() == 0 || !LeakModel::is_followed(Whitener::dot(sums, sums, design.columns()), squares))
-      return leak;
-    for (const bool is_of_size : {false, true})
-      leak = larger(leak, leak_of_half(out, feature.present, is_of_size, finer_sums));
-    return leak;
-  }
+    // An object alone in its category has the residual 0 in every feature, which would make them all alike. It gets a
+    // score that the feature's own values hash to.
+    const std::uint64_t key = worker.sum(table.objects, [&](std::int32_t object) {
+      return is_nan(out[object]) ? 0 : static_cast<std::int64_t>(mix(mix(object) + word_of(out[object])) >> 32);
+    });
+    const bool has_freedom = !fitter.has_gaps() || fitter.rank + 3 <= feature.present;
+    each_row(
+        [&](std::int32_t row) {
+          return Kokkos::pair<double, double>(design.predict(row, coefficients),
+                                              sqrt(larger(1 - fitter.leverage(row), 0.0)));
+        },
+        [&](Kokkos::pair<double, double> fit, std::int32_t object, double* terms) {
+          const double left =
+              fit.second > 0.03 ? (out[object] - fit.first) / fit.second : normal_score(uniform_of(mix(key) + object));
+          terms[0] += fabs(left);
+          return has_freedom ? left : 0;
+        });
+    worker.once([&] {
+      mean_size = total(0) / feature.present;
+      design.add_up(by_row, 2, coefficients);
+      fitter.solve(coefficients);
+    });
 
-  /// Of whether a scaled residual is positive, or else large.
-  KOKKOS_FUNCTION float leak_of_half(const float* out, std::int32_t present, bool is_of_size,
-                                     double* finer_sums) const {
-    const auto holds = [&](std::int32_t object) { return is_of_size ? fabsf(out[object]) > 1 : out[object] > 0; };
-    double share = 0;
-    for (std::int32_t object = 0; object < table.objects; ++object) share += holds(object) ? 1.0 / present : 0;
-    clear(finer_sums, model.finer.columns());
-    for (std::int32_t object = 0; object < table.objects; ++object) {
-      if (!is_nan(out[object])) model.finer.add(design.row_of[object], (holds(object) ? 1 : 0) - share, finer_sums);
-    }
-    return model.missed(finer_sums, present * share * (1 - share), present, 1);
+    // In a paired design the fitted scale would be the residual's own size.
+    each_row(
+        [&](std::int32_t row) {
+          return 3 * design.rank > table.objects ? mean_size : larger(design.predict(row, coefficients), mean_size / 4);
+        },
+        [&](double scale, std::int32_t object, double* terms) {
+          const double scaled = mean_size > 1e-6 ? out[object] / scale : 0;
+          terms[0] += scaled > 0 ? 1 : 0, terms[1] += fabs(scaled) > 1 ? 1 : 0;
+          return scaled;
+        });
+    worker.once([&] {
+      for (int term = 0; term < 2 && is_followed != 0; ++term) {
+        const double share = total(term) / feature.present;
+        for (std::int32_t row = 0; row < design.row_count; ++row) by_row[2 * row + term] -= share * fitter.objects(row);
+        leak = larger(leak, model.missed(by_row + term, 2, feature.present * share * (1 - share), feature.present, 1,
+                                         finer_sums));
+      }
+    });
   }
 };
 
@@ -136,9 +155,9 @@ FeatureSet<Memory> adjust_by_ranks(const Exec& exec, const FeatureSet<Memory>& p
                                    const Policy& policy) {
   const std::int64_t count = std::ssize(features);
   held.space += sizeof(float) * count * (plain.objects + 1);
-  const std::int64_t doubles =
-      WriteResiduals::scratch_for(plain.objects, kernel.design.columns(), kernel.model.finer.columns()) +
-      Fitter::scratch_doubles(kernel.design, plain.has_gaps());
+  const std::int64_t doubles = WriteResiduals::scratch_for(plain.objects, kernel.design.row_count,
+                                                           kernel.design.columns(), kernel.model.finer.columns()) +
+                               Fitter::scratch_doubles(kernel.design, plain.has_gaps());
   const Footprint ranked{feature_set_bytes(count, plain.objects, plain.grid->host), 0};
   const Footprint spare =
       spare_after<Exec>(policy, held + ranked + Footprint{sizeof(double) * doubles, 0}, {plain.bytes(), 0});

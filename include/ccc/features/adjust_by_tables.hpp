@@ -89,7 +89,7 @@ struct TablesSize {
   [[nodiscard]] std::size_t bytes() const {
     return lists() + sizeof(masks::Step) * steps() * stride() + sizeof(float) * sums();
   }
-  [[nodiscard]] Footprint scratch() const { return {sizeof(float) * cuts * columns, lists()}; }
+  [[nodiscard]] Footprint scratch() const { return {sizeof(float) * cuts * (columns + 1), lists()}; }
 };
 
 /// Lists the features class by class.
@@ -117,7 +117,6 @@ DistinctCuts distinct_cuts(const Exec& exec, const FeatureSet<Memory>& plain, Ad
                            .is_categorical = info.is_categorical,
                            .grid = grid});
       own.most_cuts = std::max(own.most_cuts, distinct.features.back().cuts);
-      own.most_partitions = std::max(own.most_partitions, distinct.features.back().partitions);
     }
     own.places.last = std::ssize(distinct.features);
   }
@@ -161,7 +160,7 @@ void adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& plain, const S
   std::vector<std::int32_t> bit_of(plain.objects);
   for (std::int32_t i = 0; i < plain.objects; ++i) bit_of[strata.order[i]] = i;
   float* sums = own.template add<float>("ccc::adjust::sums", size.sums());
-  const Buffer<float, Memory> passing("ccc::adjust::coefficients", size.cuts * size.columns);
+  const Buffer<float, Memory> passing("ccc::adjust::coefficients", size.cuts * (size.columns + 1));
   out.host_features = distinct.features;
   out.view = AdjustedTable{.features = own.add(exec, "ccc::adjust::features", distinct.features),
                            .place_of = own.add(exec, "ccc::adjust::place_of", place_of),
@@ -171,7 +170,7 @@ void adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& plain, const S
                            .bit_of = own.add(exec, "ccc::adjust::bit_of", bit_of),
                            .cut_sums = sums,
                            .fits = sums + size.cuts * size.columns,
-                           .coefficients = has_gaps ? sums + size.sums() - passing.size() : passing.data(),
+                           .coefficients = has_gaps ? sums + size.sums() - size.cuts * size.columns : passing.data(),
                            .design = design,
                            .stride = size.stride(),
                            .steps = static_cast<std::int32_t>(size.steps()),
@@ -183,10 +182,11 @@ void adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& plain, const S
   Progress progress(policy);
   cut_sums.table = out.view;
   cut_sums.own_sums = has_gaps ? passing.data() : sums;
-  {
-    const Progress::Step step(progress, 0.0, 0.3);
-    paced_with_scratch("ccc::adjust::cuts", exec, plain.size(), cut_doubles, spare, progress,
-                       adjusting_nanoseconds * design.row_count, cut_sums);
+  cut_sums.cut_leaks = passing.data() + size.cuts * size.columns;
+  for (const auto own_step : {WriteCutSums::Step::walk, WriteCutSums::Step::by_rows, WriteCutSums::Step::leaks}) {
+    const Progress::Step step(progress, static_cast<std::int64_t>(cut_sums.step = own_step), 1, 10);
+    paced_with_scratch("ccc::adjust::cuts", exec, own_step == WriteCutSums::Step::by_rows ? size.cuts : plain.size(),
+                       cut_doubles, spare, progress, adjusting_nanoseconds * design.row_count, cut_sums);
   }
   const Progress::Step step(progress, 0.3, 1.0);
   paced_with_scratch("ccc::adjust::partitions", exec, size.partitions, partition_doubles, spare, progress,

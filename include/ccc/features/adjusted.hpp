@@ -16,9 +16,10 @@ inline constexpr std::int32_t max_panel_cuts = 31;
 inline constexpr std::int32_t max_panel_partitions = 15;
 inline constexpr std::int32_t max_adjusted_cuts = 4095;
 
-KOKKOS_INLINE_FUNCTION Fitter fitter_for(const Design& design, const Feature& feature, double* scratch) {
+template <class Worker>
+KOKKOS_FUNCTION Fitter fitter_for(const Worker& worker, const Design& design, const Feature& feature, double* scratch) {
   const auto left_out = [&](std::int32_t i) { return feature.missing_object(i); };
-  return {design, design.rows[design.row_count].first - feature.present, left_out, scratch};
+  return {worker, design, design.rows[design.row_count].first - feature.present, left_out, scratch};
 }
 
 /// Its cuts and partitions are the distinct ones, and lie in the set's arrays from these places on.
@@ -143,7 +144,6 @@ struct TableClass {
   bool suits_panels;
   IndexRange places{};
   std::int32_t most_cuts = 0;
-  std::int32_t most_partitions = 0;
 };
 
 /// Where a set has both methods, the pairs that one of them takes.
@@ -166,7 +166,7 @@ struct Adjusted {
   AdjustedTable view{};
   Design design{};  ///< Also without tables.
   const float* leaks = nullptr;
-  const float* score_leaks = nullptr;  ///< Of the rank scores, where those above may be of the cuts.
+  const float* score_leaks = nullptr;  ///< The same, but that a smooth feature has that of its residuals.
   std::string overload{};              ///< Why the coefficient cannot be tested, if so.
   double slack = 1;
   std::uint64_t signature = 0;                         ///< Sets that meet must have the same.

@@ -47,8 +47,11 @@ struct WriteCutMasks {
   }
 };
 
-/// An item is a feature. Its cuts divide it into spans, and its leak is that of their mean normal scores.
+/// Finds the cuts' sums, and the features' leaks.
 struct WriteCutSums {
+  /// An item is a feature in the first step and the last, and a cut between them.
+  enum class Step { walk, by_rows, leaks };
+
   FeatureTable features;
   AdjustedTable table;
   LeakModel model;
@@ -57,75 +60,93 @@ struct WriteCutSums {
   float* leaks;
   float* score_leaks;
   bool has_residuals;  ///< Of the smooth features, which have their score leaks from those.
+  float* cut_leaks = nullptr;
+  Step step = Step::walk;
 
-  static std::int64_t scratch_for(std::int64_t columns, std::int64_t finer_columns) {
-    return 4 * columns + finer_columns;
+  KOKKOS_FUNCTION static std::int64_t scratch_for(std::int64_t columns, std::int64_t finer_columns) {
+    return larger(3 * columns, finer_columns);
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
-    const AdjustedFeature own = table.features[item];
+    const AdjustedFeature own = step == Step::by_rows ? table.of(table.places[item].feature) : table.features[item];
     if (own.cuts == 0) return;
+    if (step == Step::leaks) return find_leaks(own, scratch);
     const Feature feature = features[own.feature];
-    const std::int32_t columns = table.columns();
-    double* walked = scratch;
-    double* line = scratch + columns;
-    double* finer_line = scratch + 4 * columns;
-    const Fitter fitter = fitter_for(table.design, feature, finer_line + model.finer.columns());
-    const bool wants_leak = model.finer.columns() > 0;
-    clear(scratch, scratch_for(columns, model.finer.columns()));
-
-    // One span is never visited: that of the zeros. The cuts above it are reached from the top, and the rest from
-    // below.
-    const auto start = [&](std::int32_t span) {
-      return span == 0 ? 0 : span > own.cuts ? own.present : table.places[own.first_cut + span - 1].position;
-    };
-    const auto score = [&](std::int32_t span) { return mean_normal_score(start(span), start(span + 1), own.present); };
-    const std::int32_t skipped = first_where(
-        0, own.cuts, [&](std::int32_t span) { return start(span + 1) > features.infos[own.feature].first_zero; });
-    const bool counts_by_row =
-        std::int64_t{own.cuts} * table.design.row_count < own.present - (start(skipped + 1) - start(skipped));
-    double squares = 0;
-    for (std::int32_t step = 0; step < own.cuts; ++step) {
-      const bool is_from_top = own.cuts - step > skipped;
-      const std::int32_t span = is_from_top ? own.cuts - step : step - (own.cuts - skipped);
-      if (span == 0) clear(walked, columns);
-      const double raised = score(span) - score(skipped);
-      squares += raised * raised * (start(span + 1) - start(span));
-      const auto add = [&](std::int32_t row, double objects) {
-        table.design.add(row, objects, walked);
-        if (wants_leak)
-          table.design.add(row, objects * raised, line), model.finer.add(row, objects * raised, finer_line);
-      };
-      for (std::int32_t row = 0; counts_by_row && row < table.design.row_count; ++row)
-        add(row, (span == 0 ? fitter.objects(row) : table.above(own.first_cut + span - 1, row)) -
-                     (span == own.cuts ? 0 : table.above(own.first_cut + span, row)));
-      for (std::int32_t i = feature.index_of(start(span)); !counts_by_row && i < feature.index_of(start(span + 1)); ++i)
-        add(table.design.row_of[feature.object_at(i)], 1);
-      const double passed = is_from_top ? own.present - start(span) : start(span + 1);
-      write(own.first_cut + (is_from_top ? span - 1 : span), fitter, walked, passed / own.present, is_from_top ? 1 : -1,
-            scratch + 2 * columns);
-    }
-    if (!wants_leak) return;
-    fitter.whitener.apply(line);
-    for (std::int32_t column = 0; column < columns; ++column) walked[column] = line[column];
-    fitter.whitener.apply_transposed(walked);
-    float leak = model.leak(fitter, own.present, squares, line, walked, finer_line);
-    if (!has_residuals || features.infos[own.feature].kind != Kind::smooth) score_leaks[own.feature] = leak;
-    for (std::int32_t cut = own.first_cut; cut < own.first_cut + own.cuts; ++cut)
-      leak = larger(leak, leak_of_cut(cut, own.present, fitter, finer_line));
-    leaks[own.feature] = leak;
+    // A feature with few objects beside its zeros has them walked. The masks tell of any other, row by row.
+    const bool is_walked = features.infos[own.feature].nonzero <= 2 * table.design.row_count;
+    // A few cuts show how steep all are.
+    const bool wants_leak =
+        step == Step::by_rows && model.errors != nullptr && (own.cuts <= 8 || (item - own.first_cut) % 4 == 1);
+    if (step == Step::by_rows) cut_leaks[item] = 0;
+    if (is_walked != (step == Step::walk) && !wants_leak) return;
+    const Fitter fitter =
+        fitter_for(SoloWorker{}, table.design, feature, scratch + scratch_for(table.columns(), model.finer.columns()));
+    clear(scratch, table.columns());
+    if (step == Step::walk) return walk(own, feature, fitter, scratch);
+    for (std::int32_t row = 0; row < table.design.row_count && !is_walked; ++row)
+      table.design.add(row, table.above(item, row), scratch);
+    if (!is_walked)
+      write(item, fitter, scratch, double{table.places[item].above} / own.present, 1, scratch + table.columns());
+    if (wants_leak) cut_leaks[item] = leak_of_cut(item, own.present, fitter, scratch);
   }
 
-  KOKKOS_FUNCTION float leak_of_cut(std::int32_t cut, std::int32_t present, const Fitter& fitter,
+ private:
+  /// Where the objects between two cuts begin.
+  [[nodiscard]] KOKKOS_FUNCTION std::int32_t start(const AdjustedFeature& own, std::int32_t span) const {
+    return span == 0 ? 0 : span > own.cuts ? own.present : table.places[own.first_cut + span - 1].position;
+  }
+
+  /// The span of the zeros is never visited. The cuts above it are reached from the top, and the rest from below.
+  KOKKOS_FUNCTION void walk(const AdjustedFeature& own, const Feature& feature, const Fitter& fitter,
+                            double* walked) const {
+    const std::int32_t skipped = first_where(
+        0, own.cuts, [&](std::int32_t span) { return start(own, span + 1) > features.infos[own.feature].first_zero; });
+    for (std::int32_t done = 0; done < own.cuts; ++done) {
+      const bool is_from_top = own.cuts - done > skipped;
+      const std::int32_t span = is_from_top ? own.cuts - done : done - (own.cuts - skipped);
+      if (span == 0) clear(walked, table.columns());
+      for (std::int32_t i = feature.index_of(start(own, span)), end = feature.index_of(start(own, span + 1)); i < end;
+           ++i)
+        table.design.add(table.design.row_of[feature.object_at(i)], 1, walked);
+      const double passed = is_from_top ? own.present - start(own, span) : start(own, span + 1);
+      write(own.first_cut + (is_from_top ? span - 1 : span), fitter, walked, passed / own.present, is_from_top ? 1 : -1,
+            walked + table.columns());
+    }
+  }
+
+  KOKKOS_FUNCTION float leak_of_cut(std::int64_t cut, std::int32_t present, const Fitter& fitter,
                                     double* finer_sums) const {
-    const float* sums = own_sums + std::int64_t{cut} * table.columns();
+    const float* sums = own_sums + cut * table.columns();
     const double explained = dot_reals(sums, sums, table.columns());
     const double squares = table.places[cut].above * (1 - double{table.places[cut].above} / present);
-    if (!LeakModel::is_followed(explained, squares)) return 0;
+    if (!model.follows(explained, squares)) return 0;
     clear(finer_sums, model.finer.columns());
     for (std::int32_t row = 0; row < table.design.row_count; ++row)
       model.finer.add(row, table.above(cut, row) - fitter.objects(row) * table.predict(cut, row, present), finer_sums);
     return model.missed(finer_sums, squares - explained, present, fitter.rank);
+  }
+
+  /// That of the steepest cut, and what a depth's error leaves in the spans' mean normal scores, which are a sum of the
+  /// cuts.
+  KOKKOS_FUNCTION void find_leaks(const AdjustedFeature& own, double* sums) const {
+    const auto score = [&](std::int32_t span) {
+      return mean_normal_score(start(own, span), start(own, span + 1), own.present);
+    };
+    clear(sums, table.columns());
+    double squares = 0;
+    float steepest = 0;
+    for (std::int32_t span = 0; span <= own.cuts; ++span)
+      squares += score(span) * score(span) * (start(own, span + 1) - start(own, span));
+    for (std::int64_t cut = own.first_cut; cut < own.first_cut + own.cuts; ++cut) {
+      const auto span = static_cast<std::int32_t>(cut - own.first_cut);
+      const double rise = score(span + 1) - score(span);
+      for (std::int32_t column = 0; column < table.columns(); ++column)
+        sums[column] += rise * own_sums[cut * table.columns() + column];
+      steepest = larger(steepest, cut_leaks[cut]);
+    }
+    leaks[own.feature] = steepest + model.of_error(sums, table.columns(), squares, own.present, table.design.rank);
+    if (!has_residuals || features.infos[own.feature].kind != Kind::smooth)
+      score_leaks[own.feature] = leaks[own.feature];
   }
 
   /// From the sums over the columns of a share of the objects, which lie above the cut or else below it.

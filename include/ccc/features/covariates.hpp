@@ -118,7 +118,8 @@ struct Strata {
 class HostDesign {
  public:
   std::vector<DesignRow> rows;
-  std::vector<double> errors;  ///< By column: the variance of a depth's error, over that of the true depth.
+  std::vector<double>
+      errors;  ///< By column: the variance of a number's error and rounding, over that of the true number.
   std::int32_t rank = 0;
   std::string overload;  ///< Why the objects cannot bear the covariates, if so.
 
@@ -132,7 +133,8 @@ class HostDesign {
     std::vector<BrokenLine> numbers;
     const auto count = std::count_if(strata.levels.begin(), strata.levels.end(), std::mem_fn(&Levels::is_number));
     for (const Levels& own : strata.levels) {
-      if (own.is_number()) numbers.push_back(add_line(own, objects, count, objects / (10 * count), 0));
+      if (own.is_number())
+        numbers.push_back(add_line(own, objects, count, objects / (10 * count), 0, own.step * own.step / 12));
     }
     require(fineness > 1 || columns() - first_shared <= max_design_columns, "outside strata of ", least_stratum,
             " objects, the covariates may have ", max_design_columns, " columns. ", widest());
@@ -167,6 +169,7 @@ class HostDesign {
   Design stored(const Exec& exec, Holdings<typename Exec::memory_space>& held) {
     Design own = view();
     own.row_of = held.add(exec, "ccc::adjust::row_of", strata_.row_of);
+    own.members = held.add(exec, "ccc::adjust::members", strata_.order);
     own.rows = held.add(exec, "ccc::adjust::rows", rows);
     own.entries = held.add(exec, "ccc::adjust::entries", entries_);
     own.totals = held.add(exec, "ccc::adjust::totals", totals_);
@@ -176,7 +179,7 @@ class HostDesign {
   }
 
   [[nodiscard]] std::size_t bytes() const {
-    return sizeof(std::int32_t) * strata_.order.size() + sizeof(DesignRow) * rows.size() +
+    return 2 * sizeof(std::int32_t) * strata_.order.size() + sizeof(DesignRow) * rows.size() +
            sizeof(DesignEntry) * entries_.size() + sizeof(double) * whitener_.size() +
            (sizeof(Envelope) + 2 * sizeof(double)) * envelopes_.size();
   }

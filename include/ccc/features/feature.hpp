@@ -79,21 +79,6 @@ struct Feature {
     }
   }
 
-  /// Calls visit(first position, last position, index of the first) for each run of equal values, in order. The zeros
-  /// that are left out have the index -1.
-  CCC_TAKES_HOST_LAMBDAS
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void each_tie(const Visit& visit) const {
-    for (std::int32_t position = 0, index = 0, end = present - sparse.zeros; position < present;) {
-      const bool is_left_out = sparse.zeros > 0 && position == sparse.first_zero;
-      std::int32_t size = is_left_out ? sparse.zeros : 1;
-      while (!is_left_out && index + size < end && order[index + size] < new_value_bit) ++size;
-      visit(position, position + size, is_left_out ? -1 : index);
-      position += size;
-      index += is_left_out ? 0 : size;
-    }
-  }
-
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t clusters(std::int32_t partition) const {
     return is_categorical ? cells : grid.k(partition);
   }

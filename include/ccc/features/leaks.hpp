@@ -13,36 +13,37 @@ struct LeakModel {
   Design finer;          ///< With more pieces. It has no columns if there is no broken line.
   const double* errors;  ///< See HostDesign.
 
-  /// `sums` are those of a centred score over the basis, `coefficients` predict it, and `squares` is its sum of
-  /// squares. `finer_sums` are its sums over the finer columns, and are used up.
-  [[nodiscard]] KOKKOS_FUNCTION float leak(const Fitter& fitter, std::int32_t present, double squares,
-                                           const double* sums, const double* coefficients, double* finer_sums) const {
-    const Design& design = fitter.design;
-    const double left = squares - Whitener::dot(sums, sums, design.columns());
-    if (finer.columns() == 0 || !(left > 1e-9 * squares) || present <= fitter.rank) return 0;
-    const double noise = left / (present - fitter.rank);
+  /// From a score's sums over the basis, and its sum of squares.
+  [[nodiscard]] KOKKOS_FUNCTION float of_error(const double* sums, std::int32_t columns, double squares,
+                                               std::int32_t present, std::int32_t rank) const {
+    const double left = squares - Whitener::dot(sums, sums, columns);
+    if (errors == nullptr || !(left > 1e-9 * squares) || present <= rank) return 0;
     double leaked = 0;
-    for (std::int32_t column = 0; column < design.columns(); ++column)
-      leaked += sums[column] == 0 ? 0 : errors[column] * (sums[column] * sums[column] - noise);
-
-    for (std::int32_t row = 0; row < design.row_count; ++row)
-      finer.add(row, -fitter.objects(row) * design.predict(row, coefficients), finer_sums);
-    return static_cast<float>(sqrt(1.0 * present) * larger(leaked, 0.0) / left) +
-           missed(finer_sums, left, present, fitter.rank);
+    for (std::int32_t column = 0; column < columns; ++column)
+      leaked += sums[column] == 0 ? 0 : errors[column] * (sums[column] * sums[column] - left / (present - rank));
+    return static_cast<float>(sqrt(1.0 * present) * larger(leaked, 0.0) / left);
   }
 
-  /// The leak of residuals that have this sum of squares, by what the finer columns explain of them beyond chance.
+  /// From residuals' sums by row, and their sum of squares: by what the finer columns explain of them beyond chance.
+  [[nodiscard]] KOKKOS_FUNCTION float missed(const double* by_row, std::int64_t stride, double squares,
+                                             std::int32_t present, std::int32_t rank, double* finer_sums) const {
+    finer.add_up(by_row, stride, finer_sums);
+    return missed(finer_sums, squares, present, rank);
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION float missed(double* finer_sums, double squares, std::int32_t present,
                                              std::int32_t rank) const {
     finer.whitener.apply(finer_sums);
     const double more = larger(finer.rank - rank, 0);
     const double by_chance = (more + 2 * sqrt(2 * more)) / larger(present - rank, 1);
-    const double share = Whitener::dot(finer_sums, finer_sums, finer.columns()) / larger(squares, 1e-9);
+    const double share = Whitener::dot(finer_sums, finer_sums, finer.columns()) / larger(squares, 1e-6);
     return static_cast<float>(sqrt(1.0 * present) * larger(share - by_chance, 0.0));
   }
 
   /// Where the covariates explain so much of a score, its cuts are steep steps, and the shape of its residuals varies.
-  KOKKOS_FUNCTION static bool is_followed(double explained, double squares) { return explained > 0.3 * squares; }
+  [[nodiscard]] KOKKOS_FUNCTION bool follows(double explained, double squares) const {
+    return errors != nullptr && explained > 0.3 * squares;
+  }
 };
 
 /// What sets the null of an adjusted pair apart.

@@ -106,6 +106,7 @@ struct Design {
   std::int32_t row_count = 0;
   std::int32_t rank = 0;  ///< 0 without an adjustment.
   Whitener whitener{};
+  const std::int32_t* members = nullptr;  ///< The objects row by row, unless there is only one.
 
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t columns() const { return whitener.size; }
   [[nodiscard]] KOKKOS_FUNCTION const DesignEntry* of(std::int32_t row) const {
@@ -115,6 +116,19 @@ struct Design {
   KOKKOS_FUNCTION void add(std::int32_t row, double weight, double* sums) const {
     for (const DesignEntry *entry = of(row), *end = of(row + 1); entry < end; ++entry)
       sums[entry->column] += weight * entry->value;
+  }
+
+  CCC_TAKES_HOST_LAMBDAS
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_object(std::int32_t row, const Visit& visit) const {
+    for (std::int32_t i = rows[row].first, end = i + rows[row].objects; i < end; ++i)
+      visit(members == nullptr ? i : members[i]);
+  }
+
+  /// From sums by row, which lie `stride` apart, to sums by column.
+  KOKKOS_FUNCTION void add_up(const double* by_row, std::int64_t stride, double* sums) const {
+    for (std::int32_t column = 0; column < columns(); ++column) sums[column] = 0;
+    for (std::int32_t row = 0; row < row_count; ++row) add(row, by_row[row * stride], sums);
   }
 
   template <class Real>
@@ -149,26 +163,30 @@ KOKKOS_INLINE_FUNCTION void clear(double* values, std::int64_t count) {
   for (std::int64_t i = 0; i < count; ++i) values[i] = 0;
 }
 
-/// The design on some of its objects, in one thread's scratch.
+/// The design on some of its objects, in one worker's scratch.
 class Fitter {
  public:
   KOKKOS_FUNCTION static std::int64_t scratch_doubles(const Design& design, bool has_gaps) {
-    return has_gaps ? design.row_count + design.columns() + design.whitener.entry_count : 0;
+    return has_gaps ? design.row_count + design.columns() + design.whitener.entry_count + 1 : 0;
   }
 
   /// It leaves out the objects left_out(i) for i under `gaps`.
   CCC_TAKES_HOST_LAMBDAS
-  template <class Missing>
-  KOKKOS_FUNCTION Fitter(const Design& all, std::int32_t gaps, const Missing& left_out, double* scratch)
+  template <class Worker, class Missing>
+  KOKKOS_FUNCTION Fitter(const Worker& worker, const Design& all, std::int32_t gaps, const Missing& left_out,
+                         double* scratch)
       : design(all), whitener(all.whitener), totals(all.totals), rank(all.rank) {
     if (gaps == 0) return;
-    clear(scratch, scratch_doubles(all, true));
     double* own_totals = scratch + all.row_count;
     gaps_ = scratch, totals = own_totals, whitener.entries = own_totals + all.columns();
-    for (std::int32_t i = 0; i < gaps; ++i) ++scratch[all.row_of[left_out(i)]];
-    for (std::int32_t row = 0; row < all.row_count; ++row)
-      all.add(row, objects(row), own_totals), all.add_to_gram(row, objects(row), whitener);
-    rank = whitener.factorise();
+    worker.once([&] {
+      clear(scratch, scratch_doubles(all, true));
+      for (std::int32_t i = 0; i < gaps; ++i) ++scratch[all.row_of[left_out(i)]];
+      for (std::int32_t row = 0; row < all.row_count; ++row)
+        all.add(row, objects(row), own_totals), all.add_to_gram(row, objects(row), whitener);
+      whitener.entries[whitener.entry_count] = whitener.factorise();
+    });
+    rank = static_cast<std::int32_t>(whitener.entries[whitener.entry_count]);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool has_gaps() const { return gaps_ != nullptr; }

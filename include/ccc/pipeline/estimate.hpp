@@ -50,14 +50,14 @@ AdjustingNeed adjusting_need(const Exec& exec, const Job& job, std::int64_t feat
   const std::int64_t columns = 1 + job.covariate_columns;
   const auto design_bytes = [&](std::int64_t count) {
     const std::int64_t whitener = count * (std::min<std::int64_t>(count, max_design_columns) + 5);
-    return job.objects * (4 + sizeof(DesignRow) + sizeof(DesignEntry) * std::min<std::int64_t>(columns + 1, 64)) +
+    return job.objects * (8 + sizeof(DesignRow) + sizeof(DesignEntry) * std::min<std::int64_t>(columns + 1, 64)) +
            8 * whitener + sizeof(DesignRow);
   };
   const Footprint finer{design_bytes(4 * columns), 0};
   AdjustingNeed need{
       .held = {design_bytes(columns) + 2 * sizeof(float) * features, 0}, .scratch = finer, .least = finer};
   const auto add_threads = [&](std::int64_t items, std::int64_t doubles) {
-    doubles += job.has_missing ? job.objects + columns * (columns + 1) : 0;
+    doubles += job.has_missing ? job.objects + columns * (columns + 1) + 1 : 0;
     need.scratch.space += sizeof(double) * doubles * scratch_threads(exec, items, doubles);
     need.least.space += sizeof(double) * doubles;
   };
@@ -84,7 +84,7 @@ AdjustingNeed adjusting_need(const Exec& exec, const Job& job, std::int64_t feat
   const Footprint set = Footprint{feature_set_bytes(ranked, job.objects, grid), 0} + kept;
   const Footprint residuals{sizeof(float) * ranked * (job.objects + 1), 0};
   const RankingPlan ranking = plan_ranking(exec, ranked, job.objects, grid, policy, kept);
-  add_threads(ranked, WriteResiduals::scratch_for(job.objects, columns, 4 * columns));
+  add_threads(ranked, WriteResiduals::scratch_for(job.objects, job.objects, columns, 4 * columns));
   return {.held = need.held + set + Footprint{sizeof(FeatureInfo) * (features - ranked), 0},
           .scratch = need.scratch + residuals + ranking.scratch,
           .least = need.least + residuals + Footprint{ranking.least.space - set.space, ranking.least.host}};
@@ -95,7 +95,8 @@ inline ShapeSize estimate_shapes(const Job& job, std::int64_t features, const Pa
   const std::int64_t dense = job.entries ? std::min(features, 2 * *job.entries / job.objects) : features;
   const std::int64_t lines = features * std::clamp<std::int64_t>(job.categories, 1, most_classes);
   const ScoredSize scored{
-      features + 1, lines, dense, dense, (job.categories > 0 ? lines : dense) * job.objects, job.entries.value_or(0)};
+      features + (job.against ? 1 : 0), lines, dense, dense, (job.categories > 0 ? lines : dense) * job.objects,
+      job.entries.value_or(0)};
   const std::int64_t columns = job.adjusted_by ? 1 + job.covariate_columns : 1;
   ShapeSize size = shape_size(scored.bytes(columns), most_stored, each, job.adjusted_by ? job.objects : 0, columns, 0);
   size.scored = lines;

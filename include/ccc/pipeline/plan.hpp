@@ -106,14 +106,15 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   }
   if (request.with_closed_form) share(1, {job.comparing_bytes, 0}, 1);
   if (request.with_closed_form && job.test != Test::coefficient) {
-    const ShapeSize& size = plan.shapes.size = job.shapes;
+    ShapeSize& size = plan.shapes.size = job.shapes;
+    if (on_host<Exec> && each.objects < least_objects_to_keep_products) size.products = 1;
     share(1, size.held, 1);
     const Footprint scoring{sizeof(double) * size.scoring_doubles, 0};
     plan.shapes.for_scoring =
         scoring * (share(8, scoring, scratch_threads(exec, size.scored, size.scoring_doubles)) - 1);
     plan.shapes.threads =
         share(16, {sizeof(double) * size.pair_doubles, 0}, scratch_threads(exec, job.pairs, size.pair_doubles));
-    per_pair.space += size.pair_bytes;
+    per_pair.space += size.pair_bytes + sizeof(float) * size.products;
   }
   if (request.permutations.is_drawn()) {
     plan.tests = plan_tests(exec, job, request.permutations, share);
@@ -126,7 +127,7 @@ CCC_RARE Plan share_out(const Exec& exec, const JobSize& job, const Request& req
   plan.blocks = std::exchange(share.taken, {});
   const std::int64_t least_workspace =
       std::max(4 * least_slice(each.objects, each.cells, each.grid_cells, each.has_gaps, each.has_sparse).words(),
-               each.columns == 0 ? 0 : 8 * table_pair_doubles(each.table_cuts, each.partitions + 1, each.table_cuts));
+               each.columns == 0 ? 0 : 8 * table_pair_doubles(each.table_cuts, each.table_cuts));
   const auto workspace = static_cast<std::int64_t>(tuned.workspace_bytes) * (on_host<Exec> ? exec.concurrency() : 1);
   plan.workspace_bytes = share(4, {1, 0}, least_workspace + workspace, least_workspace);
   return plan;

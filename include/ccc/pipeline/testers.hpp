@@ -32,10 +32,10 @@ std::unique_ptr<Tester> make_undrawn(Call<Exec>& call, const typename Call<Exec>
   if (pairs.differences) return std::make_unique<DifferenceTester<Exec>>(call.exec, pairs);
   auto coefficient = pairs.test == Test::shapes ? nullptr : make_closed_form(call, pairs, plan);
   if (pairs.test == Test::coefficient) return coefficient;
-  using Scored = ScoredPairs<typename Exec::memory_space>;
+
   if (!call.scored)
-    call.scored =
-        std::make_shared<const Scored>(call.exec, pairs, placed<Exec>(plan.shapes.for_scoring), call.progress);
+    call.scored = std::make_shared<const ScoredPairs<typename Exec::memory_space>>(
+        call.exec, pairs, placed<Exec>(plan.shapes.for_scoring), call.progress);
   return std::make_unique<ShapeTester<Exec>>(call.exec, pairs, *call.scored, std::move(coefficient), plan.shapes,
                                              call.method.policy.counting, call.progress);
 }

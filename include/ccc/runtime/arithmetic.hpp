@@ -39,12 +39,29 @@ KOKKOS_INLINE_FUNCTION double double_of(std::uint64_t bits) {
   return value;
 }
 
+KOKKOS_INLINE_FUNCTION std::uint32_t word_of(float value) {
+  std::uint32_t word = 0;
+  memcpy(&word, &value, sizeof word);
+  return word;
+}
+
+KOKKOS_INLINE_FUNCTION float float_of(std::uint32_t word) {
+  float value = 0;
+  memcpy(&value, &word, sizeof value);
+  return value;
+}
+
 /// Spreads every bit over the word, for hashes.
 KOKKOS_INLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t word) {
   word *= 0x9e3779b97f4a7c15;
   word ^= word >> 32;
   word *= 0xd6e8feb86659fd93;
   return word ^ word >> 32;
+}
+
+/// A hash as a number strictly between 0 and 1.
+KOKKOS_INLINE_FUNCTION double uniform_of(std::uint64_t key) {
+  return (static_cast<double>(mix(mix(key)) >> 16) + 0.5) * 0x1p-48;
 }
 
 /// The first index in [low, high) at which `holds` does, or `high`. It must hold from there on.

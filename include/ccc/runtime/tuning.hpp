@@ -48,14 +48,16 @@ inline constexpr Tuning device_tuning{
     .sort_entries = 1 << 22,
     .null_values = 1 << 26,
     .shuffle_bytes = 256 * mebibyte,
-    .workspace_bytes = 512 * mebibyte,
+    .workspace_bytes = 2048 * mebibyte,
     .mask_bytes = 512 * mebibyte,
     .thread_scratch_bytes = 2048 * mebibyte,
     .panel_rows = 4096,
-    .panel_columns = 4096,
+    .panel_columns = 16384,
     .memo_slots = 1 << 22,
 };
 
+inline constexpr std::int64_t device_stack_doubles = 256;
+inline constexpr std::int64_t least_objects_to_keep_products = 4096;  // under these a CPU recomputes them faster
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
 inline constexpr std::int64_t block_row_multiple = 32;    // a tile of the tensor path
 inline constexpr std::int64_t device_block_growth = 4;    // where no block goes to the host, which must pin its memory
@@ -88,7 +90,6 @@ inline constexpr int simd_tile_cuts = 32;  // lanes with fewer cuts share a tile
 inline constexpr int simd_tile_partitions = 288;
 inline constexpr int simd_fixed_clusters = 40;             // from so many of 54, constant cuts beat skipping the rest
 inline constexpr std::int32_t product_cached_words = 512;  // of a square's vectors: 256 kB
-inline constexpr std::int32_t packed_span = 2048;          // objects of a score that one item packs
 inline constexpr std::int64_t pairs_per_dot = 16;  // one by one, a correlation costs as much as so many in a product
 inline constexpr std::int64_t local_gap_words = 1400;  // four workers' scratch stays under 48 KB
 inline constexpr std::int64_t tensor_row_tiles = 128;  // their bits stay in the L2 cache

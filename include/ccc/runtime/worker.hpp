@@ -85,6 +85,11 @@ struct SoloWorker {
     return (*counter)++;
   }
 
+  template <class Number>
+  KOKKOS_FORCEINLINE_FUNCTION static void add(Number* sum, Number amount) {
+    *sum += amount;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static void flip(std::uint32_t* word, std::uint32_t bits) { *word ^= bits; }
 
   /// The bytes begin at a whole word, and none may leave its range.
@@ -100,6 +105,11 @@ struct SharedCounters {
   template <class Count>
   KOKKOS_FORCEINLINE_FUNCTION static Count increment(Count* counter) {
     return atomic_increment(counter);
+  }
+
+  template <class Number>
+  KOKKOS_FORCEINLINE_FUNCTION static void add(Number* sum, Number amount) {
+    if (amount != 0) Kokkos::atomic_add(sum, amount);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void flip(std::uint32_t* word, std::uint32_t bits) {

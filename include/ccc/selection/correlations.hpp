@@ -7,6 +7,7 @@
 #include <ccc/runtime/launch_paced.hpp>
 #include <ccc/runtime/launch_workers.hpp>
 #include <ccc/runtime/progress.hpp>
+#include <ccc/runtime/worker.hpp>
 
 #include <cmath>
 
@@ -85,7 +86,8 @@ struct Correlator {
     each_gap(a, b, objects,
              [&](std::uint32_t object, bool, bool) { gaps[missing++] = static_cast<std::int32_t>(object); });
     const Fitter fitter(
-        design, missing, [&](std::int32_t i) { return gaps[i]; }, coefficients + design.columns() + objects);
+        SoloWorker{}, design, missing, [&](std::int32_t i) { return gaps[i]; },
+        coefficients + design.columns() + objects);
     const auto each_row = [&](const auto& visit) {
       for (std::int32_t i = 0, passed = 0; i < count; ++i) {
         while (passed < missing && gaps[passed] == i + passed) ++passed;

@@ -29,6 +29,7 @@ struct PairSize {
 struct ShapeSize {
   Footprint held{};
   std::size_t pair_bytes = 0;
+  std::int32_t products = 0;         ///< That a block keeps of each pair, beside those bytes.
   std::int64_t scoring_doubles = 0;  ///< For a thread that scores a feature,
   std::int64_t pair_doubles = 0;     ///< and for one that tests a pair.
   std::int64_t scored = 0;           ///< Features and classes.

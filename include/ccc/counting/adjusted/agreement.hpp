@@ -12,12 +12,56 @@ struct Agreement {
   std::int32_t partition = 0;
 };
 
+/// From the pairs of objects that share an entry of the table, beyond those of chance. Rounding to a float hides the
+/// last bits, which depend on which feature is x.
+KOKKOS_FORCEINLINE_FUNCTION float partial_index(double excess, double n, double x_mean, double y_mean) {
+  return static_cast<float>(excess / (n * (n - 1) * ((x_mean + y_mean) / 2 - x_mean * y_mean)));
+}
+
+/// All partitions of one feature x against one of y, with nothing but registers. residual(cut of x, cut of y) is what
+/// is left of the count above both, and norms(s, t) the product of two partitions' norm_fit.
+template <class Residual, class Norms>
+KOKKOS_FORCEINLINE_FUNCTION Agreement find_agreement(const AdjustedTable& x, const AdjustedFeature& of_x,
+                                                     const AdjustedTable& y, std::int32_t t, double n,
+                                                     const Residual& residual, const Norms& norms) {
+  constexpr int band = 3;  // of the clusters of y, which share their cuts
+  const AdjustedPartition& b = y.partitions[t];
+  Agreement best;
+  for (std::int32_t s = 0; s < of_x.partitions && b.trace != 0; ++s) {
+    const AdjustedPartition& a = x.partitions[of_x.first_partition + s];
+    if (a.trace == 0) continue;
+    double excess = 0;
+    for (std::int32_t first = 0; first < b.clusters; first += band) {
+      std::int32_t cuts[band + 1];
+      double expected[band];
+      double before[band] = {};
+      for (int j = 0; j <= band; ++j)
+        cuts[j] = first + j > 0 && first + j < b.clusters ? b.first_cut + b.bounds[first + j] - 1 : -1;
+      for (int j = 0; j < band; ++j) expected[j] = first + j < b.clusters ? 2 * n * b.shares[first + j] : 0;
+      for (std::int32_t i = 0; i < a.clusters; ++i) {
+        const std::int32_t cut = of_x.first_cut + a.bounds[i + 1] - 1;
+        double above[band + 1];  // at a feature's ends nothing is left
+        for (int j = 0; j <= band; ++j) above[j] = cuts[j] >= 0 && i + 1 < a.clusters ? residual(cut, cuts[j]) : 0;
+        for (int j = 0; j < band; ++j) {
+          const double entry = before[j] - (above[j] - above[j + 1]);
+          excess += entry * (entry + expected[j] * a.shares[i]);
+          before[j] = above[j] - above[j + 1];
+        }
+      }
+    }
+    const float value =
+        partial_index(excess - n / (n - x.design.rank) * norms(of_x.first_partition + s, t), n, a.mean, b.mean);
+    if (!(value <= best.value)) best = {value, s};
+  }
+  return best;
+}
+
 /// Rows of scratch for a feature x.
 KOKKOS_INLINE_FUNCTION constexpr std::int32_t agreement_rows(std::int32_t cuts, std::int32_t partitions) {
   return 2 * cuts + 2 + partitions;
 }
 
-/// All partitions of one feature x against some of y, each in a lane of its own.
+/// The same on a CPU's vectors, for a partition of y in each lane. Scratch saves it reading a residual twice.
 template <int Lanes>
 struct Agreements {
   using Row = double[Lanes];
@@ -29,8 +73,7 @@ struct Agreements {
   double objects;
   Row* scratch;
 
-  /// residuals(cut of x, cuts of y by lane, out) gives what is left of the counts above both, and norms(s, t) is the
-  /// product of two partitions' norm_fit.
+  /// residuals(cut of x, cuts of y by lane, out)
   template <class Residuals, class Norms>
   KOKKOS_FORCEINLINE_FUNCTION void find(const Residuals& residuals, const Norms& norms,
                                         Agreement (&best)[Lanes]) const {
@@ -55,10 +98,8 @@ struct Agreements {
       Row chance;
       float values[Lanes];
       for (int lane = 0; lane < Lanes; ++lane) chance[lane] = norms(of_x.first_partition + s, partitions[lane]);
-      // Rounding to a float hides the last bits, which depend on which feature is x.
       for (int lane = 0; lane < Lanes; ++lane)
-        values[lane] = static_cast<float>((excess()[s][lane] - per_freedom * chance[lane]) /
-                                          (n * (n - 1) * ((a.mean + means[lane]) / 2 - a.mean * means[lane])));
+        values[lane] = partial_index(excess()[s][lane] - per_freedom * chance[lane], n, a.mean, means[lane]);
       for (int lane = 0; lane < Lanes; ++lane) {
         const bool is_better = !(values[lane] <= best[lane].value);
         best[lane] = {is_better ? values[lane] : best[lane].value, is_better ? s : best[lane].partition};

@@ -26,10 +26,7 @@ struct TableBatch {
   [[nodiscard]] std::int64_t pairs() const { return x.places.size() * y.places.size(); }
 };
 
-inline std::int64_t table_pair_doubles(std::int64_t x_cuts, std::int64_t x_partitions, std::int64_t y_cuts) {
-  return (x_cuts + 2) * y_cuts +
-         agreement_rows(static_cast<std::int32_t>(x_cuts), static_cast<std::int32_t>(x_partitions));
-}
+inline std::int64_t table_pair_doubles(std::int64_t x_cuts, std::int64_t y_cuts) { return (x_cuts + 2) * y_cuts + 1; }
 
 struct AdjustedPairs {
   TableBatch sides;
@@ -38,7 +35,7 @@ struct AdjustedPairs {
   Slots slots;
   Output out;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t item, double* left) const {
     const AdjustedTable& x = sides.x.table;
     const AdjustedTable& y = sides.y.table;
     const bool is_listed = slots.listed != nullptr;
@@ -52,24 +49,19 @@ struct AdjustedPairs {
     const std::int64_t slot = is_listed ? item : slots.of(a.feature, b.feature, slots.row_start(a.feature), 0);
     if (slot == unwanted) return;
 
-    double* left = scratch + agreement_rows(a.cuts, a.partitions);
     for (std::int32_t i = 0; i < a.cuts * b.cuts; ++i)
       left[i] = residual_count(x, a.first_cut + i / b.cuts, y, b.first_cut + i % b.cuts);
     const std::int32_t common = smaller(a.present, b.present) < x.objects ? leave_out_gaps(a, b, left) : x.objects;
     if (common < x.objects && common < x.design.rank + 3) return out.store(slot, not_a_number, {.objects = common});
 
-    const auto residuals = [&](std::int32_t cut, const std::int32_t* cuts, double* own) {
-      *own = left[(cut - a.first_cut) * b.cuts + *cuts - b.first_cut];
+    const auto residual = [&](std::int32_t x_cut, std::int32_t y_cut) {
+      return left[(x_cut - a.first_cut) * b.cuts + y_cut - b.first_cut];
     };
     const auto norms = [&](std::int32_t s, std::int32_t t) {
       return shared_gaps_factor(x.objects, a.present, b.present, common) *
              dot_reals(x.fit(s, norm_fit), y.fit(t, norm_fit), x.columns());
     };
-    const auto agreement = [&](std::int32_t t) {
-      Agreement best[1];
-      Agreements<1>{x, a, y, &t, 1.0 * common, reinterpret_cast<double(*)[1]>(scratch)}.find(residuals, norms, best);
-      return best[0];
-    };
+    const auto agreement = [&](std::int32_t t) { return find_agreement(x, a, y, t, common, residual, norms); };
     store_best(x, a, y, b, common, agreement, out, slot);
   }
 
@@ -121,7 +113,7 @@ class TablePairsPath {
       : exec_(exec),
         sides_(*traits.tables),
         items_(traits.items),
-        doubles_(table_pair_doubles(sides_.x.most_cuts, sides_.x.most_partitions, sides_.y.most_cuts)),
+        doubles_(table_pair_doubles(sides_.x.most_cuts, sides_.y.most_cuts)),
         threads_(std::min({std::int64_t{exec.concurrency()}, items_, most_bytes / 8 / doubles_})) {}
 
   [[nodiscard]] bool applies() const { return true; }

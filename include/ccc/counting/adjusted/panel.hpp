@@ -3,6 +3,8 @@
 
 #include <ccc/counting/adjusted/agreement.hpp>
 
+#include <span>
+
 namespace ccc::detail {
 
 /// Consecutive features of a table, whose cuts and partitions are consecutive too.
@@ -30,33 +32,44 @@ struct TablePanel {
 };
 
 /// Takes a feature of the rows against some partitions of the columns.
-template <int Lanes>
 struct FindAgreements {
   TablePanel panel;
-  const std::int32_t*
-      order;  ///< The columns' partitions by their clusters, filled up to whole runs. Null for one lane.
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
+    const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
+    const auto left = [&](std::int32_t x_cut, std::int32_t y_cut) { return residual(x_cut, y_cut); };
+    const auto norms = [&](std::int32_t s, std::int32_t t) { return panel.norms[panel.by_partition(s, t)]; };
+    for (auto t = static_cast<std::int32_t>(panel.columns.partitions.first + first);
+         t < panel.columns.partitions.first + last && a.partitions > 0; ++t)
+      panel.best[panel.by_partition(a.first_partition, t)] =
+          find_agreement(panel.x, a, panel.y, t, panel.x.objects, left, norms);
+  }
+
+  /// The order has the columns' partitions by their clusters, filled up to whole runs.
+  template <int Lanes>
+  void in_lanes(std::int64_t row, std::span<const std::int32_t> order) const {
     const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
     double scratch[agreement_rows(max_panel_cuts, max_panel_partitions)][Lanes];
-    const double per_object = 1.0 / panel.y.objects;
     const auto residuals = [&](std::int32_t cut, const std::int32_t* cuts, double* out) {
-      const std::int64_t start = (cut - panel.rows.cuts.first) * panel.stride - panel.columns.cuts.first;
-      const double above = panel.x.places[cut].above;
-      for (int lane = 0; lane < Lanes; ++lane)
-        out[lane] = residual_of(panel.counts[start + cuts[lane]], panel.fitted[start + cuts[lane]], above,
-                                panel.y.places[cuts[lane]].above * per_object);
+      for (int lane = 0; lane < Lanes; ++lane) out[lane] = residual(cut, cuts[lane]);
     };
     const auto norms = [&](std::int32_t s, std::int32_t t) { return panel.norms[panel.by_partition(s, t)]; };
-    for (std::int64_t run = first; run < last && a.partitions > 0; ++run) {
-      const auto lone = static_cast<std::int32_t>(panel.columns.partitions.first + run);
-      const std::int32_t* partitions = Lanes == 1 ? &lone : order + run * Lanes;
+    for (std::size_t first = 0; first < order.size() && a.partitions > 0; first += Lanes) {
       Agreement best[Lanes];
-      Agreements<Lanes>{panel.x, a, panel.y, partitions, 1.0 * panel.x.objects, scratch}.find(residuals, norms, best);
+      Agreements<Lanes>{panel.x, a, panel.y, &order[first], 1.0 * panel.x.objects, scratch}.find(residuals, norms,
+                                                                                                 best);
       for (int lane = 0; lane < Lanes; ++lane)
-        panel.best[panel.by_partition(a.first_partition, partitions[lane])] = best[lane];
+        panel.best[panel.by_partition(a.first_partition, order[first + lane])] = best[lane];
     }
   }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double residual(std::int32_t x_cut, std::int32_t y_cut) const {
+    const std::int64_t place = (x_cut - panel.rows.cuts.first) * panel.stride + y_cut - panel.columns.cuts.first;
+    return residual_of(panel.counts[place], panel.fitted[place], panel.x.places[x_cut].above,
+                       panel.y.places[y_cut].above * per_object);
+  }
+
+  double per_object = 1.0 / panel.y.objects;
 };
 
 struct FinishAdjustedPairs {

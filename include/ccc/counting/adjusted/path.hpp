@@ -166,14 +166,13 @@ class TablePanels {
   void agree(const TablePanel& panel, [[maybe_unused]] const std::vector<std::int32_t>& order) const {
     const char* label = "ccc::coefficients::agree";
     if constexpr (on_host<Exec>) {
-      const FindAgreements<agreement_lanes> kernel{panel, order.data()};
+      const FindAgreements kernel{panel};
       if (walks())
         return launch(label, exec_, panel.rows.places.size(), [&](std::int64_t row) {
-          simd::with_vectors([&] { kernel(row, 0, std::ssize(order) / agreement_lanes); });
+          simd::with_vectors([&] { kernel.in_lanes<agreement_lanes>(row, order); });
         });
     }
-    launch_rows(label, exec_, panel.rows.places.size(), panel.columns.partitions.size(),
-                FindAgreements<1>{panel, nullptr});
+    launch_rows(label, exec_, panel.rows.places.size(), panel.columns.partitions.size(), FindAgreements{panel});
   }
 
   Exec exec_;

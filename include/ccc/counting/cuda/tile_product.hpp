@@ -59,6 +59,10 @@ struct MultiplyTiles {
     Counts sums[row_parts][column_parts] = {};
 #pragma unroll 2
     for (std::int32_t step = 0; step < steps; ++step, xs += x.step_stride, ys += y.step_stride) {
+      // Each lane asks for a line of a later step.
+      const uint2* ahead = (lane < 16 ? xs + lane / 4 * x.tile_stride + 8 * x.step_stride
+                                      : ys + (lane / 4 - 4) * y.tile_stride + 8 * y.step_stride);
+      if (step + 8 < steps) asm volatile("prefetch.global.L2 [%0];" ::"l"(ahead - lane + lane % 4 * 16));
       Fragment of_x[row_parts];
 #pragma unroll
       for (int i = 0; i < row_parts; ++i) {

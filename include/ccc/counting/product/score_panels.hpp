@@ -30,38 +30,46 @@ struct ScoreLayer {
 
 inline constexpr int most_layers = 3;
 
-/// An item is a span of the objects of one score. The operand begins as zeros.
+/// An item is some scores: on a CPU those of a tile, which share their cache lines. The operand begins as zeros.
 struct PackScores {
+  static constexpr Crew crew = Crew::team;
+  static constexpr int max_local_words = 1;
+
   const ScoreRow* rows;
   std::int32_t first_object;
+  std::int32_t together;
   Operand<FourBytes> to;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    const auto vector = static_cast<std::int32_t>(item % whole_squares(to.vectors));
-    const auto first_word = static_cast<std::int32_t>(item / whole_squares(to.vectors) * packed_span / 4);
-    const std::int32_t last_word = smaller(first_word + packed_span / 4, to.length);
-    const ScoreRow row = vector < to.vectors ? rows[vector] : ScoreRow{};
-    const auto in_word = [&](std::int32_t i, std::uint32_t place) { return (row[i] & 0xffU) << 8 * place; };
-    const std::int32_t dense = row.objects == nullptr ? row.size : 0;
-    for (std::int32_t word = first_word, i = first_object + 4 * word; word < last_word && i < dense; ++word, i += 4) {
-      FourBytes own = 0;
-      if (i + 4 <= dense) own = in_word(i, 0) | in_word(i + 1, 1) | in_word(i + 2, 2) | in_word(i + 3, 3);
-      for (std::int32_t place = 0; i + 4 > dense && i + place < dense; ++place) own |= in_word(i + place, place);
-      to.at(vector, word) = own;
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, std::int32_t* /*local*/) const {
+    for (auto vector = static_cast<std::int32_t>(item * together);
+         vector < smaller<std::int64_t>((item + 1) * together, to.vectors); ++vector) {
+      const ScoreRow row = rows[vector];
+      const auto first_from = [&](std::int64_t object) {
+        if (row.objects == nullptr) return static_cast<std::int32_t>(smaller<std::int64_t>(object, row.size));
+        return first_where(0, row.size, [&](std::int32_t i) { return row.objects[i] >= object; });
+      };
+      const std::int32_t first = first_from(first_object);
+      const std::int32_t count = first_from(first_object + std::int64_t{4} * to.length) - first;
+      const auto byte = [&](std::int32_t i) { return i < count ? (row[first + i] & 0xffU) << i % 4 * 8 : 0; };
+      worker.each(row.objects == nullptr ? (count + 3) / 4 : 0, [&](std::int32_t word) {
+        to.at(vector, word) = byte(4 * word) | byte(4 * word + 1) | byte(4 * word + 2) | byte(4 * word + 3);
+      });
+      worker.each(row.objects == nullptr ? 0 : count, [&](std::int32_t i) {
+        const std::uint32_t place = row.objects[first + i] - first_object;
+        // The repeat of an entry has the score 0.
+        if (row[first + i] != 0)
+          reinterpret_cast<std::int8_t*>(&to.at(vector, place / 4))[place % 4] =
+              static_cast<std::int8_t>(row[first + i]);
+      });
     }
-    if (row.objects == nullptr) return;
-    const auto word_of = [&](std::int32_t entry) {
-      return static_cast<std::int32_t>(row.objects[entry] / 4) - first_object / 4;
-    };
-    for (std::int32_t entry = first_where(0, row.size, [&](std::int32_t i) { return word_of(i) >= first_word; });
-         entry < row.size && word_of(entry) < last_word; ++entry)
-      to.at(vector, word_of(entry)) |= in_word(entry, row.objects[entry] % 4);
   }
 };
 
 /// Consecutive features. Each layer of their scores begins at a whole square of the panel.
 struct PanelSide {
   IndexRange features{};
+  const float* means[most_layers] = {};   ///< By row, if the fits have one column, which is not worth a product.
   std::int64_t shifts[most_layers] = {};  ///< From a layer's row to the panel's.
 };
 
@@ -76,7 +84,9 @@ struct ScorePanel {
   /// The product of two scores, less that of their fits.
   KOKKOS_FUNCTION double operator()(int x_layer, std::int64_t x_row, int y_layer, std::int64_t y_row) const {
     const std::int64_t place = (x_row + x.shifts[x_layer]) * stride + y_row + y.shifts[y_layer];
-    return sums[place] - fits[place];
+    return sums[place] - (fits != nullptr
+                              ? fits[place]
+                              : static_cast<float>(double{x.means[x_layer][x_row]} * y.means[y_layer][y_row]));
   }
 
   /// Calls visit(slot, x, y) for the wanted pairs of one of its rows and some of its columns.
@@ -146,7 +156,7 @@ class ScorePanels {
                 .y = y,
                 .slots = {.order = cursor.order, .first = cursor.offset, .last = cursor.offset + block_.size},
                 .sums = sums_,
-                .fits = fits_,
+                .fits = sides_.columns > 1 ? fits_ : nullptr,
                 .stride = columns_});
         column = y.features.last;
       }
@@ -188,6 +198,7 @@ class ScorePanels {
     });
     Side side{{.features = features}, layers, first_vector};
     for (std::size_t i = 0; i < layers.size(); ++i)
+      side.means[i] = layers[i].fits,
       side.shifts[i] = whole_rows(layers.first(i), features) - layers[i].first(features.first);
     return side;
   }
@@ -207,14 +218,15 @@ class ScorePanels {
     const std::int64_t before = std::exchange(side.packed, first_object);
     for (std::size_t i = 0; before != first_object && i < side.layers.size(); ++i) {
       const std::int64_t row = side.layers[i].first(side.features.first);
-      if (before < 0)
+      if (before < 0 && sides_.columns > 1)
         pack_reals(exec_,
                    {side.layers[i].fits + row * sides_.columns, sides_.columns, sides_.columns, reals_of(side, i)});
       const Operand<FourBytes> to = bytes_of(side, i);
       fill(exec_, to.words, whole_squares(to.vectors) * to.length, FourBytes{0});
-      launch("ccc::product::pack_scores", exec_, whole_squares(to.vectors) * divide_up(4 * to.length, packed_span),
-             PackScores{
-                 .rows = side.layers[i].rows + row, .first_object = static_cast<std::int32_t>(first_object), .to = to});
+      constexpr std::int32_t together = on_host<Exec> ? tile_vectors : 1;
+      launch_workers("ccc::product::pack_scores", exec_, workers_for(exec_, to.length), 0,
+                     divide_up(to.vectors, together),
+                     PackScores{side.layers[i].rows + row, static_cast<std::int32_t>(first_object), together, to});
     }
   }
 
@@ -226,7 +238,8 @@ class ScorePanels {
         for (std::size_t j = 0; j < y.layers.size() && i * j <= 1; ++j) {
           const std::int64_t corner = x.start(i) * columns_ + y.start(j);
           multiply_bytes(exec_, counting_, {bytes_of(x, i), bytes_of(y, j), sums_ + corner, columns_, first > 0});
-          if (first == 0) multiply_reals(exec_, counting_, {reals_of(x, i), reals_of(y, j), fits_ + corner, columns_});
+          if (first == 0 && sides_.columns > 1)
+            multiply_reals(exec_, counting_, {reals_of(x, i), reals_of(y, j), fits_ + corner, columns_});
         }
       }
     }

@@ -8,7 +8,7 @@ namespace ccc::detail {
 
 /// So many of `count` things stay, if each does with a chance of `share`.
 KOKKOS_INLINE_FUNCTION double binomial_draw(double count, double share, std::uint64_t key) {
-  const auto uniform = [&] { return (static_cast<double>(mix(mix(++key)) >> 12) + 0.5) * 0x1p-52; };
+  const auto uniform = [&] { return uniform_of(++key); };
   const double rarer = smaller(share, 1 - share);
   if (count == 0 || rarer == 0) return count * share;
   if (count * rarer > 30) return rint(count * share + normal_score(uniform()) * sqrt(count * share * (1 - share)));

@@ -179,16 +179,10 @@ struct SumTerms {
       own.covariance = static_cast<double>(sum) * FeatureTerms::step / terms.feature.present;
     } else {
       std::int64_t* to = sums + ((Worker::is_solo ? 2 * worker.id : 0) + own.half) * (table.objects + 1);
-      const auto add = [&](std::uint32_t place, std::int64_t amount) {
-        if constexpr (Worker::is_solo) {
-          to[place] += amount;
-        } else if (amount != 0) {
-          Kokkos::atomic_add(to + place, amount);
-        }
-      };
       const std::int64_t base = in_steps(summand(terms.of_zero));
-      worker.each(terms.size, [&](std::int32_t i) { add(terms.object(i), in_steps(summand(terms(i))) - base); });
-      return worker.once([&] { add(table.objects, base); });
+      worker.each(terms.size,
+                  [&](std::int32_t i) { Worker::add(to + terms.object(i), in_steps(summand(terms(i))) - base); });
+      return worker.once([&] { Worker::add(to + table.objects, base); });
     }
     worker.once([&] { summands[item] = own; });
   }

@@ -79,7 +79,7 @@ struct DropValues {
   KOKKOS_FUNCTION void operator()(std::int64_t feature, std::int64_t first, std::int64_t last) const {
     const FeatureInfo& info = table.infos[feature];
     for (std::int64_t object = first; object < last && !info.is_sparse(); ++object) {
-      const auto uniform = static_cast<float>(mix(mix(key + feature) + object) >> 40) * 0x1p-24F;
+      const double uniform = uniform_of(mix(key + feature) + object);
       if (labels[object] >= 0 && uniform >= shares[feature * groups + labels[object]])
         codes[info.first_index + object] = missing_code;
     }

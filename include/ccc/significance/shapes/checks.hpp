@@ -78,7 +78,8 @@ struct UnitTest {
     const double r =
         (products[2] - means[0] * means[1] / count) / sqrt(x_squares * (products[1] - means[1] * means[1] / count));
     const double freedom = count - 1 - units.fitted;
-    return log_student_tail(sign * r * sqrt(freedom / larger(1 - r * r, 1e-12)), freedom);
+    // Twice the tail, since a few units' means are seldom quite normal.
+    return smaller(0.0, log(2.0) + log_student_tail(sign * r * sqrt(freedom / larger(1 - r * r, 1e-12)), freedom));
   }
 
  private:

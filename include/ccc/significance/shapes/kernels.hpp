@@ -11,6 +11,8 @@ namespace ccc::detail {
 inline constexpr double coefficient_share = 0.15;                   // of the joint test's weight
 inline constexpr double coefficient_handicap = 0.8239087409443188;  // -log10 of that
 
+inline constexpr int most_products = 8;
+
 /// Scores on the design that has only a mean, with room for their fits and moments.
 struct MeanScored {
   Scored own;
@@ -23,10 +25,11 @@ struct MeanScored {
 
   KOKKOS_FUNCTION void describe(std::int32_t objects, bool has_parts) {
     double scratch[32];
+    const SoloWorker worker;
     const MeanDesign mean(objects);
-    const ScoreFitter fitter(mean.design, own, scratch);
+    const ScoreFitter<SoloWorker> fitter(worker, mean.design, own, scratch);
     fitter.find_fits();
-    has_parts ? fitter.find_moments() : find_parts(own, 1);
+    has_parts ? fitter.find_moments() : find_parts(worker, own, 1);
   }
 };
 
@@ -61,8 +64,14 @@ struct ShapeSides {
   std::int32_t min_objects;
   bool is_joint;
   const MeanScored* untied = nullptr;  ///< By the number of objects, if they are worth storing.
-  /// By pair of the block, if panels have run: the product of two one-sided features, and for others their log_least.
+  /// By pair of the block, if panels have run. With a `plane`, that many floats apart lie all of its products.
+  /// Otherwise it has the one of two one-sided features, or else its log_least.
   float* screened = nullptr;
+  std::int64_t plane = 0;
+
+  [[nodiscard]] KOKKOS_FUNCTION float& product(std::int64_t slot, int a, int b) const {
+    return screened[slot + plane * (b == 0 ? a : a == 0 ? 3 + b : 7)];
+  }
 
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t objects() const { return x.features.objects; }
   [[nodiscard]] KOKKOS_FUNCTION bool has_gaps(std::int32_t a, std::int32_t b) const {
@@ -85,23 +94,25 @@ struct ScreenShapes {
       const bool is_complete = !has_gaps || !sides.has_gaps(x, y);
       double least = is_complete || sides.design.rank > 0 ? 0 : log_of_zero;
       bool is_tested = false;
-      auto lines = static_cast<float>(not_a_number);
+      bool is_kept = false;
       for (std::int32_t i = sides.x.firsts[x]; i < sides.x.firsts[x + 1]; ++i) {
         for (std::int32_t j = sides.y.firsts[y]; j < sides.y.firsts[y + 1]; ++j) {
           const Scored& a = sides.x.scored[i];
           const Scored& b = sides.y.scored[j];
           const auto product = [&](int s, int t) -> double {
             if (s >= a.stored || t >= b.stored) return 0;
-            return static_cast<float>(panel(smaller(s, 2), a.layer_rows[smaller(s, 2)] + s / 3, smaller(t, 2),
-                                            b.layer_rows[smaller(t, 2)] + t / 3));
+            const auto own = static_cast<float>(panel(smaller(s, 2), a.layer_rows[smaller(s, 2)] + s / 3, smaller(t, 2),
+                                                      b.layer_rows[smaller(t, 2)] + t / 3));
+            if (sides.plane > 0 || a.stored + b.stored == 2) sides.product(slot, s, t) = own, is_kept = true;
+            return own;
           };
-          lines = a.stored + b.stored == 2 ? static_cast<float>(product(0, 0)) : lines;
+          const ShapePair shapes(a, b, product, sides.null(x, y, sides.objects()));
           if ((sides.is_joint && a.is_classes && b.is_classes) || !a.is_defined() || !b.is_defined()) continue;
           is_tested = is_complete;
-          least = smaller(least, ShapePair(a, b, product, sides.null(x, y, sides.objects())).log_least());
+          least = smaller(least, shapes.log_least());
         }
       }
-      sides.screened[slot] = is_nan(lines) ? static_cast<float>(least * (1 + 1e-6)) : lines;
+      if (!is_kept) sides.screened[slot] = static_cast<float>(least * (1 + 1e-6));
       if (ceilings == nullptr) return;
       const float own = ceiling_of_log(least);
       ceilings[slot] = sides.is_joint ? larger(own, ceilings[slot] - (is_tested ? 0.82F : 0)) : own;
@@ -146,9 +157,9 @@ struct FindShapes {
   double* needed;     ///< Of the coefficient's own evidence, to matter.
   bool is_last_step;  ///< The coefficient has its evidence, or gets none.
 
-  /// For two features' words, the kept objects, and the rest of the two.
+  /// For two features' words, the kept objects, their ties, and the rest of the two.
   KOKKOS_FUNCTION static std::int64_t rescoring_doubles(std::int64_t objects) {
-    return objects + 1 + divide_up(objects, 8) + 2 * sizeof(MeanScored) / 8;
+    return objects + 1 + divide_up(objects, 8) + TieList::scratch_doubles(objects) + 2 * sizeof(MeanScored) / 8;
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, double* scratch) const {
@@ -175,12 +186,13 @@ struct FindShapes {
  private:
   /// A pair with gaps and no adjustment is scored anew on its common objects. Returns whether it has its moments too.
   KOKKOS_FORCEINLINE_FUNCTION bool rescore(MeanScored& anew, const Scored& whole, const FeatureTable& table,
-                                           const std::uint8_t* kept, std::int32_t common, double* words) const {
+                                           const std::uint8_t* kept, std::int32_t common, double* words,
+                                           double* ties) const {
     const Scorer scorer(sides.quantiles, table, whole.feature, kept, common);
     const bool is_stored = sides.untied != nullptr && scorer.is_untied(whole);
     Scored& own = anew.own = is_stored ? sides.untied[common].own : whole;
     own.words = reinterpret_cast<std::uint32_t*>(words), own.size = table.objects, own.is_trait = whole.is_trait;
-    is_stored ? scorer.write_untied(own) : scorer.write(own);
+    is_stored ? scorer.write_untied(own) : scorer.write(SoloWorker{}, own, ties);
     if (!is_stored) anew.point_to_floats(), anew.describe(common, false);
     return is_stored;
   }
@@ -221,24 +233,28 @@ struct FindShapes {
       bool has_moments[2] = {true, true};
       ScoreProducts products;
       const bool is_screened = !is_rescored && count == 1 && sides.screened != nullptr;
-      const double screened = is_screened ? sides.screened[block.place(i)] : 0;
-      if (is_screened && a.stored + b.stored > 2 && a.is_defined() && b.is_defined() && screened > -least * log_of_ten)
+      const bool is_kept = is_screened && (sides.plane > 0 || a.stored + b.stored == 2);
+      if (is_screened && !is_kept && a.is_defined() && b.is_defined() &&
+          sides.screened[block.place(i)] > -least * log_of_ten)
         return {.shape = {}, .evidence = 0, .is_exact = false, .is_tested = true};
-      if (!is_screened || a.stored + b.stored > 2) {
+      if (!is_kept) {
         simd::with_vectors([&] {
           for (int side = 0; side < 2 && is_rescored; ++side)
-            has_moments[side] = rescore(anew[side], *wholes[side], (side == 0 ? sides.x : sides.y).features, kept,
-                                        common, scratch + side * divide_up(objects, 2));
-          products = multiply_scored<false>(a, b, design.columns());
+            has_moments[side] =
+                rescore(anew[side], *wholes[side], (side == 0 ? sides.x : sides.y).features, kept, common,
+                        scratch + side * divide_up(objects, 2), scratch + objects + 1 + divide_up(objects, 8));
+          products = multiply_scored(a, b, design.columns());
         });
-      } else {
-        products.of[0][0] = screened;
       }
       if (!a.is_defined() || !b.is_defined()) continue;
       ++tests;
       found.is_tested = !(sides.is_joint && a.is_classes && b.is_classes);
-      const ShapePair shapes(
-          a, b, [&](int s, int t) -> double { return static_cast<float>(products.of[s][t]); }, null);
+      const auto product = [&](int s, int t) -> double {
+        return s >= a.stored || t >= b.stored ? 0
+               : is_kept                      ? sides.product(block.place(i), s, t)
+                                              : static_cast<float>(products.of[s][t]);
+      };
+      const ShapePair shapes(a, b, product, null);
       if (const double own = shapes.log_least(); least > 0 && (!found.is_tested || own > -least * log_of_ten)) {
         bound = smaller(bound, own), found.is_exact = false;
         continue;

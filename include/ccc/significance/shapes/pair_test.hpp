@@ -20,18 +20,18 @@ inline constexpr int term_count = 12;
 KOKKOS_INLINE_FUNCTION constexpr ShapeTerm shape_term(int i) {
   constexpr Shape none = Shape::none;
   constexpr ShapeTerm all[term_count] = {
-      {line, line, Shape::rising, Shape::falling, 8},
-      {bowl, line, Shape::y_dips, Shape::y_peaks, 1},
-      {line, bowl, Shape::x_dips, Shape::x_peaks, 1},
-      {high, high, Shape::both_high, none, 5},
-      {low, low, Shape::both_low, none, 1},
-      {high, low, Shape::high_x_low_y, none, 1},
-      {low, high, Shape::low_x_high_y, none, 1},
-      {bowl, bowl, Shape::cross, Shape::ring, 1},
-      {wave_3, line, none, none, 0},  // with the first two, these make the chi-square of `y waves`
-      {wave_4, line, none, none, 0},
-      {line, wave_3, none, none, 0},
-      {line, wave_4, none, none, 0}};
+      {line_score, line_score, Shape::rising, Shape::falling, 8},
+      {bowl_score, line_score, Shape::y_dips, Shape::y_peaks, 1},
+      {line_score, bowl_score, Shape::x_dips, Shape::x_peaks, 1},
+      {high_score, high_score, Shape::both_high, none, 5},
+      {low_score, low_score, Shape::both_low, none, 1},
+      {high_score, low_score, Shape::high_x_low_y, none, 1},
+      {low_score, high_score, Shape::low_x_high_y, none, 1},
+      {bowl_score, bowl_score, Shape::cross, Shape::ring, 1},
+      {wave_3, line_score, none, none, 0},  // with the first two, these make the chi-square of `y waves`
+      {wave_4, line_score, none, none, 0},
+      {line_score, wave_3, none, none, 0},
+      {line_score, wave_4, none, none, 0}};
   return all[i];
 }
 
@@ -61,7 +61,7 @@ class ShapePair {
   KOKKOS_FORCEINLINE_FUNCTION ShapePair(const Scored& x, const Scored& y, const Product& product, const ShapeNull& null)
       : x_(x), y_(y), null_(null), has_waves_(x.is_smooth() && y.is_smooth()) {
     const double lines = product(0, 0);
-    r_[0] = x.parts[line][0] * lines * y.parts[line][0];
+    r_[0] = x.parts[line_score][0] * lines * y.parts[line_score][0];
     if (x.stored + y.stored == 2) return;
     const double p[2][2] = {{lines, product(0, 1)}, {product(1, 0), product(1, 1)}};
     const auto of = [&](Score a, Score b) {
@@ -69,16 +69,19 @@ class ShapePair {
       const float* v = y.parts[b];
       return u[0] * (p[0][0] * v[0] + p[0][1] * v[1]) + u[1] * (p[1][0] * v[0] + p[1][1] * v[1]);
     };
-    r_[1] = of(bowl, line), r_[2] = of(line, bowl), r_[3] = of(high, high), r_[4] = of(low, low);
-    r_[5] = of(high, low), r_[6] = of(low, high), r_[7] = of(bowl, bowl);
+    r_[1] = of(bowl_score, line_score), r_[2] = of(line_score, bowl_score), r_[3] = of(high_score, high_score),
+    r_[4] = of(low_score, low_score);
+    r_[5] = of(high_score, low_score), r_[6] = of(low_score, high_score), r_[7] = of(bowl_score, bowl_score);
     if (!has_waves_) return;
     const double of_x[most_stored] = {lines, p[1][0], product(2, 0), product(3, 0)};
     const double of_y[most_stored] = {lines, p[0][1], product(0, 2), product(0, 3)};
     const auto wave = [](const float* u, const double* all) {
       return (u[0] * all[0] + u[1] * all[1]) + (u[2] * all[2] + u[3] * all[3]);
     };
-    r_[8] = wave(x.parts[wave_3], of_x) * y.parts[line][0], r_[9] = wave(x.parts[wave_4], of_x) * y.parts[line][0];
-    r_[10] = wave(y.parts[wave_3], of_y) * x.parts[line][0], r_[11] = wave(y.parts[wave_4], of_y) * x.parts[line][0];
+    r_[8] = wave(x.parts[wave_3], of_x) * y.parts[line_score][0],
+    r_[9] = wave(x.parts[wave_4], of_x) * y.parts[line_score][0];
+    r_[10] = wave(y.parts[wave_3], of_y) * x.parts[line_score][0],
+    r_[11] = wave(y.parts[wave_4], of_y) * x.parts[line_score][0];
   }
 
   /// Under the verdict's log_p, without a logarithm or the moments.

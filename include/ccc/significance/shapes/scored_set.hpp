@@ -30,23 +30,28 @@ struct WriteScored {
   Design adjustment;
   Units units;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t item, double* scratch) const {
+  [[nodiscard]] std::int64_t steps() const { return table.features.objects; }
+
+  template <class Worker>
+  KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, double* scratch) const {
     Scored own = table.scored[item];
     const Feature feature = table.features[own.feature];
     const bool has_residuals = residuals.infos != nullptr && table.features.infos[own.feature].kind == Kind::smooth;
-    Scorer(quantiles, has_residuals ? residuals : table.features, own.feature, nullptr, feature.present).write(own);
+    Scorer(quantiles, has_residuals ? residuals : table.features, own.feature, nullptr, feature.present)
+        .write(worker, own, scratch);
     const MeanDesign mean(table.features.objects);
     const Design& design = adjustment.rank > 0 ? adjustment : mean.design;
-    const ScoreFitter fitter(design, own, scratch);
+    const ScoreFitter<Worker> fitter(worker, design, own, scratch);
     if (feature.present < table.features.objects && adjustment.rank > 0)
-      fitter.fill_gaps(
-          feature, fitter_for(design, feature,
-                              scratch + ScoreFitter::scratch_doubles(design.row_count, design.columns(), own.stored)));
+      fitter.fill_gaps(feature,
+                       fitter_for(worker, design, feature,
+                                  scratch + fitter.scratch_doubles(design.row_count, design.columns(), own.stored)));
     fitter.find_fits();
-    find_parts(own, design.columns());
+    find_parts(worker, own, design.columns());
     fitter.find_moments();
-    own.is_trait = units.count > 0 && is_trait(feature, scratch);
-    table.scored[item] = own;
+    worker.each(1, [](std::int32_t) {});  // all have read the scratch
+    worker.once(
+        [&] { table.scored[item] = own, table.scored[item].is_trait = units.count > 0 && is_trait(feature, scratch); });
   }
 
   /// Whether no unit has two values. `ties` gets each unit's tie, and how many of its objects are not zeros.
@@ -120,12 +125,12 @@ CCC_RARE ScoredSize scored_size(const FeatureSet<Memory>& set) {
   return size;
 }
 
-inline std::int64_t scoring_doubles(std::int64_t rows, std::int64_t columns, std::int64_t fitter, std::int64_t units,
-                                    std::int32_t stored) {
-  return std::max(
-      ScoreFitter::scratch_doubles(std::max<std::int64_t>(rows, 1), std::max<std::int64_t>(columns, 1), stored) +
-          fitter,
-      2 * units);
+inline std::int64_t scoring_doubles(std::int64_t objects, std::int64_t rows, std::int64_t columns, std::int64_t fitter,
+                                    std::int64_t units, std::int32_t stored) {
+  return std::max({ScoreFitter<SoloWorker>::scratch_doubles(std::max<std::int64_t>(rows, 1),
+                                                            std::max<std::int64_t>(columns, 1), stored) +
+                       fitter,
+                   TieList::scratch_doubles(objects), 2 * units});
 }
 
 template <class Memory>
@@ -182,8 +187,9 @@ class ScoredSet {
     table = {set.table(), held_.add(exec, "ccc::shapes::scored", all),
              held_.add(exec, "ccc::shapes::firsts", firsts_[0]), has_totals ? set.values.data() : nullptr,
              set.totals.data()};
-    const std::int64_t doubles = scoring_doubles(
-        design.row_count, columns, Fitter::scratch_doubles(design, set.has_gaps()), units.count, most_stored);
+    const std::int64_t doubles =
+        scoring_doubles(set.objects, design.row_count, columns, Fitter::scratch_doubles(design, set.has_gaps()),
+                        units.count, most_stored);
     paced_with_scratch(
         "ccc::shapes::score", exec, size.lines, doubles, spare, progress, adjusting_nanoseconds * set.objects,
         WriteScored{table, set.adjusted && set.adjusted->ranked ? set.adjusted->ranked->table() : FeatureTable{},

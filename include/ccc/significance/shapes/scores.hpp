@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ccc/features/feature_table.hpp>
+#include <ccc/features/tie_list.hpp>
 #include <ccc/math/normal.hpp>
 #include <ccc/significance/closed_form/tails.hpp>
 
@@ -11,7 +12,7 @@ namespace ccc::detail {
 
 /// With z a value's normal score and u its quantile, four are stored: z, |z|, cos 3 pi u and cos 4 pi u. These six are
 /// tested, and are sums of those.
-enum Score : std::int32_t { line, bowl, high, low, wave_3, wave_4, score_count };
+enum Score : std::int32_t { line_score, bowl_score, high_score, low_score, wave_3, wave_4, score_count };
 inline constexpr std::int32_t most_stored = 4;
 inline constexpr std::int32_t most_classes = 32;
 
@@ -34,8 +35,8 @@ struct Scored {
   bool is_classes = false;  ///< It is categorical, or has two values.
   bool is_trait = false;    ///< It is constant within each unit.
 
-  [[nodiscard]] KOKKOS_FUNCTION bool is_defined() const { return parts[line][0] != 0; }
-  [[nodiscard]] KOKKOS_FUNCTION bool has_bowl() const { return parts[bowl][1] != 0; }
+  [[nodiscard]] KOKKOS_FUNCTION bool is_defined() const { return parts[line_score][0] != 0; }
+  [[nodiscard]] KOKKOS_FUNCTION bool has_bowl() const { return parts[bowl_score][1] != 0; }
   [[nodiscard]] KOKKOS_FUNCTION bool is_smooth() const { return stored == most_stored; }
   [[nodiscard]] KOKKOS_FUNCTION std::int32_t tested() const { return stored == 1 ? 1 : stored + 2; }
   [[nodiscard]] KOKKOS_FUNCTION std::uint32_t object(std::int32_t i) const { return words == nullptr ? objects[i] : i; }
@@ -110,69 +111,47 @@ class Scorer {
     }
   }
 
-  /// Calls visit(first rank, last rank, first index, last index) for each tie. The ranks are among the kept objects.
-  CCC_TAKES_HOST_LAMBDAS
-  template <class Visit>
-  KOKKOS_FUNCTION void each_tie(const Visit& visit) const {
-    const auto kept_in = [&](std::int32_t first, std::int32_t last) {
-      std::int32_t count = kept_ == nullptr ? last - first : 0;
-      for (std::int32_t i = first; kept_ != nullptr && i < last; ++i) count += kept_[feature_.object_at(i)];
-      return count;
-    };
-    std::int32_t rank = 0;
-    feature_.each_tie([&](std::int32_t first, std::int32_t last, std::int32_t index) {
-      const std::int32_t end = index < 0 ? index : index + last - first;
-      const std::int32_t size =
-          index < 0 ? objects_ - kept_in(0, feature_.index_of(feature_.present)) : kept_in(index, end);
-      visit(rank, rank + size, index, end);
-      rank += size;
-    });
-  }
-
-  CCC_OUT_OF_LINE KOKKOS_FUNCTION void write(Scored& out) const {
-    TieSizes sizes;
-    std::int32_t levels = 0;
-    std::int32_t tie = 0;
-    double log_floor = -log_factorial(objects_);
-    each_tie([&](std::int32_t first, std::int32_t last, std::int32_t, std::int32_t) {
-      if (tie++ == out.category) log_floor += log_factorial(last - first) + log_factorial(objects_ - last + first);
-      if (first == last) return;
-      if (levels++ == 0) sizes.lowest = last;
-      sizes.highest = last - first, sizes.largest = larger(sizes.largest, last - first);
-      if (out.category < 0 && last - first > 1) log_floor += log_factorial(last - first);
-    });
+  /// `scratch` is for a TieList.
+  template <class Worker>
+  CCC_OUT_OF_LINE KOKKOS_FUNCTION void write(const Worker& worker, Scored& out, double* scratch) const {
+    const TieList ties(worker, feature_, kept_, objects_, scratch);
+    const std::int32_t lowest = first_where(0, ties.count, [&](std::int32_t tie) { return ties.first(tie + 1) > 0; });
+    const std::int32_t highest =
+        first_where(0, ties.count, [&](std::int32_t tie) { return ties.first(tie + 1) == objects_; });
+    const double largest =
+        worker.maximum(ties.count, false, [&](std::int32_t tie) { return 1.0 * ties.size(tie); }).value;
+    const TieSizes sizes{ties.size(lowest), ties.size(highest), static_cast<std::int32_t>(largest)};
     const Kind kind = out.category >= 0 ? Kind::mostly_lowest : sizes.kind(objects_);
-    out.stored = stored_for(kind), out.is_classes = out.category >= 0 || levels == 2;
-    out.log_floor = static_cast<float>(log_floor);
-    const auto savage = [&](std::int32_t first, std::int32_t last) {
-      return kind == Kind::mostly_lowest ? mean_savage_score(first, last)
-                                         : -mean_savage_score(objects_ - last, objects_ - first);
+    out.stored = stored_for(kind), out.is_classes = out.category >= 0 || sizes.lowest + sizes.highest == objects_;
+    // Those of a class, or of any tie, can be arranged in so many ways.
+    constexpr double step = 0x1p-20;
+    const auto ways = [&](std::int32_t size) {
+      return size < 2 ? 0 : static_cast<std::int64_t>(log_factorial(size) / step);
     };
-    const double lowest = savage(0, sizes.lowest);
-    const double highest = savage(objects_ - sizes.highest, objects_);
-    const auto word_of = [&](std::int32_t first, std::int32_t last) -> std::uint32_t {
-      if (out.category >= 0) return tie++ == out.category ? 127 : 0;
-      if (first == last || levels == 1) return 0;
-      if (out.stored > 1) return mean_word(first, last) & (out.stored == 2 ? 0xffff : ~0U);
-      return as_byte(
-          127 * (savage(first, last) - (kind == Kind::mostly_lowest ? lowest : highest)) / (highest - lowest), 0);
+    const std::int64_t within = out.category >= 0
+                                    ? ways(ties.size(out.category)) + ways(objects_ - ties.size(out.category))
+                                    : worker.sum(ties.count, [&](std::int32_t tie) { return ways(ties.size(tie)); });
+    out.log_floor = static_cast<float>(static_cast<double>(within) * step - log_factorial(objects_));
+
+    const auto savage = [&](std::int32_t tie) {
+      return kind == Kind::mostly_lowest
+                 ? mean_savage_score(ties.first(tie), ties.first(tie + 1))
+                 : -mean_savage_score(objects_ - ties.first(tie + 1), objects_ - ties.first(tie));
     };
-    // The zeros that a sparse feature leaves out come first: every object gets their score.
-    std::uint32_t of_zeros = 0;
-    tie = 0;
-    if (out.words != nullptr && info_.zeros > 0)
-      each_tie([&](std::int32_t first, std::int32_t last, std::int32_t index, std::int32_t) {
-        const std::uint32_t word = word_of(first, last);
-        if (index < 0) of_zeros = word;
-      });
-    for (std::int32_t i = 0; i < out.size; ++i) store(out, i, kept_ == nullptr || kept_[i] != 0 ? of_zeros : 0);
-    tie = 0;
-    each_tie([&](std::int32_t first, std::int32_t last, std::int32_t index, std::int32_t end) {
-      const std::uint32_t word = word_of(first, last);
-      for (std::int32_t place = 0; index < end; ++index) {
-        const std::uint32_t object = feature_.object_at(index);
-        if (kept_ == nullptr || kept_[object] != 0) store(out, place = find_place(out, object, place), word);
-      }
+    const double base = savage(kind == Kind::mostly_lowest ? lowest : highest);
+    const double range = savage(highest) - savage(lowest);
+    worker.each(ties.count, [&](std::int32_t tie) {
+      ties.word(tie) = out.category >= 0                          ? (tie == out.category ? 127 : 0)
+                       : ties.size(tie) == 0 || lowest == highest ? 0
+                       : out.stored == 1
+                           ? as_byte(127 * (savage(tie) - base) / range, 0)
+                           : mean_word(ties.first(tie), ties.first(tie + 1)) & (out.stored == 2 ? 0xffff : ~0U);
+    });
+    const std::uint32_t of_zeros = ties.of_zeros < 0 ? 0 : ties.word(ties.of_zeros);
+    worker.each(out.size, [&](std::int32_t i) { store(out, i, ties.is_kept(i) ? of_zeros : 0); });
+    std::int32_t near = 0;
+    ties.each_object(worker, [&](std::int32_t tie, std::uint32_t object) {
+      store(out, near = find_place(out, object, Worker::is_solo ? near : 0), ties.word(tie));
     });
   }
 

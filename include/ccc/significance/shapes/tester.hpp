@@ -10,17 +10,17 @@ namespace ccc::detail {
 inline ShapeSize shape_size(const Footprint& scores, std::int32_t stored, const PairSize& each, std::int64_t rows,
                             std::int64_t columns, std::int64_t units) {
   const bool rescores = each.has_gaps && rows == 0;
-  const std::int64_t fitter = each.has_gaps && rows > 0 ? rows + columns * (columns + 3) / 2 : 0;
-  return {
-      .held = scores + Footprint{sizeof(Quantiles), sizeof(Quantiles)} +
-              Footprint{12, 12} * (units > 0 ? each.objects : 0) +
-              Footprint{sizeof(MeanScored), 0} * (rescores ? each.objects + 1 : 0),
-      .pair_bytes = sizeof(float) + sizeof(Finding) + sizeof(double),
-      .scoring_doubles = std::max(scoring_doubles(rows, columns, std::max(fitter, each.fitter_doubles), units, stored),
-                                  rescores ? each.objects : 0),
-      .pair_doubles = (rescores ? FindShapes::rescoring_doubles(each.objects) : 0) +
-                      UnitTest::scratch_doubles(units, rows, columns),
-      .scored = 1};
+  const std::int64_t fitter = each.has_gaps && rows > 0 ? rows + columns * (columns + 3) / 2 + 1 : 0;
+  return {.held = scores + Footprint{sizeof(Quantiles), sizeof(Quantiles)} +
+                  Footprint{12, 12} * (units > 0 ? each.objects : 0) +
+                  Footprint{sizeof(MeanScored), 0} * (rescores ? each.objects + 1 : 0),
+          .pair_bytes = sizeof(Finding) + sizeof(double),
+          .products = stored == 1 ? 1 : most_products,
+          .scoring_doubles =
+              scoring_doubles(each.objects, rows, columns, std::max(fitter, each.fitter_doubles), units, stored),
+          .pair_doubles = (rescores ? FindShapes::rescoring_doubles(each.objects) : 0) +
+                          UnitTest::scratch_doubles(units, rows, columns),
+          .scored = 1};
 }
 
 template <class Memory>
@@ -76,15 +76,12 @@ struct ScoredPairs {
   CCC_RARE ScoredPairs(const Exec& exec, const PairSet<Memory>& pairs, const Footprint& spare, Progress& progress) {
     const Progress::Step step(progress, 0.0, 0.0);
     const auto& adjusted = pairs.x->adjusted;
-    sides = {.x = {},
-             .y = {},
-             .quantiles = held.add(exec, "ccc::shapes::quantiles", score_quantiles()),
-             .design = adjusted ? adjusted->design : Design{},
-             .width = adjusted ? NullWidth{adjusted->score_leaks, pairs.y->adjusted->score_leaks, adjusted->slack}
-                               : NullWidth{},
-             .units = {.count = pairs.unit_count()},
-             .min_objects = pairs.min_objects(),
-             .is_joint = pairs.test == Test::joint};
+    sides.quantiles = held.add(exec, "ccc::shapes::quantiles", score_quantiles());
+    sides.units.count = pairs.unit_count(), sides.min_objects = pairs.min_objects(),
+    sides.is_joint = pairs.test == Test::joint;
+    if (adjusted)
+      sides.design = adjusted->design,
+      sides.width = {adjusted->score_leaks, pairs.y->adjusted->score_leaks, adjusted->slack};
     if (pairs.units) sides.units.of_object = held.add(exec, "ccc::shapes::units", *pairs.units);
     if (pairs.units && adjusted) {
       const Buffer<double, Memory> shares("ccc::shapes::units", sides.units.count);
@@ -130,7 +127,8 @@ class ShapeTester final : public Tester {
     if (!coefficient_) launch_runs("ccc::shapes::undefined", exec_, 0, block.size, MarkUndefined{sides_, block});
     sides_.screened = nullptr;
     if (ceilings == nullptr && block.results.evidence == nullptr) return;  // only a few pairs will be asked for
-    screened_.reserve("ccc::shapes::screened", block.size);
+    screened_.reserve("ccc::shapes::screened", block.size * plan_.size.products);
+    sides_.plane = plan_.size.products > 1 ? block.size : 0;
     sides_.screened = screened_.data();
     const bool has_panels = multiply_scores(exec_, counting_, layers_, block, progress_, [&](const ScorePanel& panel) {
       launch_rows("ccc::shapes::screen", exec_, panel.x.features.size(), panel.y.features.size(),
@@ -156,12 +154,14 @@ class ShapeTester final : public Tester {
   void run(const FindShapes& kernel, double from, double to) {
     const Progress::Step step(progress_, from, to);
 
-    progress_.paced(exec_, kernel.block.size, evidence_nanoseconds + dropping_nanoseconds * sides_.objects(),
-                    [&](std::int64_t first, std::int64_t last) {
-                      launch_with_scratch("ccc::shapes::find", exec_,
-                                          {plan_.threads, plan_.size.pair_doubles, scratch_.data()}, {first, last},
-                                          kernel);
-                    });
+    progress_.paced(
+        exec_, kernel.block.size,
+        evidence_nanoseconds +
+            (sides_.screened == nullptr || plan_.size.pair_doubles > 0 ? dropping_nanoseconds * sides_.objects() : 0),
+        [&](std::int64_t first, std::int64_t last) {
+          launch_with_scratch("ccc::shapes::find", exec_, {plan_.threads, plan_.size.pair_doubles, scratch_.data()},
+                              {first, last}, kernel);
+        });
   }
 
   Exec exec_;
