@@ -11,7 +11,10 @@ constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 /// On the host's threads, since a selection may have many millions of rows.
 template <class T, class Value>
 std::vector<T> values_of(std::span<const Pair> pairs, const Value& value_of) {
-  std::vector<T> values(pairs.size());
+  std::vector<T> values;
+  values.reserve(pairs.size());
+  ccc::prefer_huge_pages(values.data(), pairs.size() * sizeof(T));
+  values.resize(pairs.size());
   Kokkos::parallel_for("ccc::engine::column", Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, pairs.size()),
                        [&](std::size_t i) { values[i] = static_cast<T>(value_of(pairs[i])); });
   Kokkos::DefaultHostExecutionSpace{}.fence();

@@ -20,7 +20,7 @@ struct WriteResiduals {
   float* values;  ///< By item and object.
   float* leaks;
 
-  [[nodiscard]] std::int64_t steps() const { return table.objects; }
+  [[nodiscard]] std::int64_t steps() const { return table.objects / objects_per_step; }
 
   KOKKOS_FUNCTION static std::int64_t scratch_for(std::int64_t objects, std::int64_t rows, std::int64_t columns,
                                                   std::int64_t finer_columns) {

@@ -1,6 +1,7 @@
 // Labelled, uninitialised arrays. All share one View type for each space, which keeps builds short.
 #pragma once
 
+#include <ccc/runtime/host_memory.hpp>
 #include <ccc/runtime/kokkos.hpp>
 #include <ccc/types/errors.hpp>
 
@@ -11,19 +12,7 @@
 #include <utility>
 #include <vector>
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
-
 namespace ccc::detail {
-
-/// Sorting and the SIMD tiles jump about in large host blocks, where small pages cost faults and TLB misses.
-inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t page = 2 * mebibyte;
-  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
-#endif
-}
 
 template <class Memory>
 using Bytes = Kokkos::View<char*, Kokkos::LayoutRight, Memory>;

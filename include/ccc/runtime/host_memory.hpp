@@ -9,13 +9,26 @@
 #include <cstddef>
 #include <cstdio>
 #include <limits>
+#include <memory>
 #include <string>
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
 #endif
 
+#if __has_include(<sys/mman.h>)
+#include <sys/mman.h>
+#endif
+
 namespace ccc::detail {
+
+/// Sorting and the SIMD tiles jump about in large host blocks, where small pages cost faults and TLB misses.
+inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{2} << 20;
+  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes / page * page, MADV_HUGEPAGE);
+#endif
+}
 
 inline constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 

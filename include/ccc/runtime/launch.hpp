@@ -102,12 +102,8 @@ struct ItemsWithScratch {
   IndexRange items;
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    double* own = scratch.data + thread * scratch.doubles;
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-    double interleaved[device_stack_doubles];  // a GPU lays out its threads' own arrays so that they are read together
-    if (scratch.doubles <= device_stack_doubles) own = interleaved;
-#endif
-    for (std::int64_t item = items.first + thread; item < items.last; item += scratch.threads) kernel(item, own);
+    for (std::int64_t item = items.first + thread; item < items.last; item += scratch.threads)
+      kernel(item, scratch.data + thread * scratch.doubles);
   }
 };
 

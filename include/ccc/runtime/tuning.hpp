@@ -56,7 +56,8 @@ inline constexpr Tuning device_tuning{
     .memo_slots = 1 << 22,
 };
 
-inline constexpr std::int64_t device_stack_doubles = 256;
+inline constexpr std::int64_t objects_per_step =
+    16;  // of a worker that mostly waits for the one thread that adds up rows
 inline constexpr std::int64_t least_objects_to_keep_products = 4096;  // under these a CPU recomputes them faster
 inline constexpr std::int64_t staging_entries = 1 << 19;  // one pinned buffer of input on its way to a device
 inline constexpr std::int64_t block_row_multiple = 32;    // a tile of the tensor path

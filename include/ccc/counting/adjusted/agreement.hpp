@@ -18,14 +18,16 @@ KOKKOS_FORCEINLINE_FUNCTION float partial_index(double excess, double n, double 
   return static_cast<float>(excess / (n * (n - 1) * ((x_mean + y_mean) / 2 - x_mean * y_mean)));
 }
 
-/// All partitions of one feature x against one of y, with nothing but registers. residual(cut of x, cut of y) is what
-/// is left of the count above both, and norms(s, t) the product of two partitions' norm_fit.
+/// All partitions of one feature x against one of y, with nothing but registers. residual(cut of x)(cut of y, its
+/// share) is what is left of the count above both, and norms(s, t) the product of two partitions' norm_fit.
 template <class Residual, class Norms>
 KOKKOS_FORCEINLINE_FUNCTION Agreement find_agreement(const AdjustedTable& x, const AdjustedFeature& of_x,
                                                      const AdjustedTable& y, std::int32_t t, double n,
                                                      const Residual& residual, const Norms& norms) {
   constexpr int band = 3;  // of the clusters of y, which share their cuts
   const AdjustedPartition& b = y.partitions[t];
+  const double per_object = 1.0 / y.objects;
+  const double per_freedom = n / (n - x.design.rank);
   Agreement best;
   for (std::int32_t s = 0; s < of_x.partitions && b.trace != 0; ++s) {
     const AdjustedPartition& a = x.partitions[of_x.first_partition + s];
@@ -35,22 +37,27 @@ KOKKOS_FORCEINLINE_FUNCTION Agreement find_agreement(const AdjustedTable& x, con
       std::int32_t cuts[band + 1];
       double expected[band];
       double before[band] = {};
+      double y_shares[band + 1];
       for (int j = 0; j <= band; ++j)
         cuts[j] = first + j > 0 && first + j < b.clusters ? b.first_cut + b.bounds[first + j] - 1 : -1;
+      for (int j = 0; j <= band; ++j) y_shares[j] = cuts[j] < 0 ? 0 : y.places[cuts[j]].above * per_object;
       for (int j = 0; j < band; ++j) expected[j] = first + j < b.clusters ? 2 * n * b.shares[first + j] : 0;
       for (std::int32_t i = 0; i < a.clusters; ++i) {
         const std::int32_t cut = of_x.first_cut + a.bounds[i + 1] - 1;
-        double above[band + 1];  // at a feature's ends nothing is left
-        for (int j = 0; j <= band; ++j) above[j] = cuts[j] >= 0 && i + 1 < a.clusters ? residual(cut, cuts[j]) : 0;
+        double above[band + 1] = {};  // at a feature's ends nothing is left
+        const double x_share = a.shares[i];
+        if (i + 1 < a.clusters) {
+          const auto of_cut = residual(cut);
+          for (int j = 0; j <= band; ++j) above[j] = cuts[j] < 0 ? 0 : of_cut(cuts[j], y_shares[j]);
+        }
         for (int j = 0; j < band; ++j) {
           const double entry = before[j] - (above[j] - above[j + 1]);
-          excess += entry * (entry + expected[j] * a.shares[i]);
+          excess += entry * (entry + expected[j] * x_share);
           before[j] = above[j] - above[j + 1];
         }
       }
     }
-    const float value =
-        partial_index(excess - n / (n - x.design.rank) * norms(of_x.first_partition + s, t), n, a.mean, b.mean);
+    const float value = partial_index(excess - per_freedom * norms(of_x.first_partition + s, t), n, a.mean, b.mean);
     if (!(value <= best.value)) best = {value, s};
   }
   return best;
@@ -75,8 +82,7 @@ struct Agreements {
 
   /// residuals(cut of x, cuts of y by lane, out)
   template <class Residuals, class Norms>
-  KOKKOS_FORCEINLINE_FUNCTION void find(const Residuals& residuals, const Norms& norms,
-                                        Agreement (&best)[Lanes]) const {
+  void find(const Residuals& residuals, const Norms& norms, Agreement (&best)[Lanes]) const {
     std::int32_t clusters = 0;
     Row means;
     for (int lane = 0; lane < Lanes; ++lane) {
@@ -109,14 +115,14 @@ struct Agreements {
 
  private:
   /// By cut of x: what is left of the objects above it and above the latest cluster of y.
-  [[nodiscard]] KOKKOS_FUNCTION Row* above() const { return scratch; }
+  [[nodiscard]] Row* above() const { return scratch; }
   /// By boundary of x: the same within that cluster. At a feature's ends nothing is left.
-  [[nodiscard]] KOKKOS_FUNCTION Row* within() const { return scratch + of_x.cuts; }
+  [[nodiscard]] Row* within() const { return scratch + of_x.cuts; }
   /// By partition of x: the pairs of objects that share an entry of the table, beyond those of chance.
-  [[nodiscard]] KOKKOS_FUNCTION Row* excess() const { return within() + of_x.cuts + 2; }
+  [[nodiscard]] Row* excess() const { return within() + of_x.cuts + 2; }
 
   template <class Residuals>
-  KOKKOS_FORCEINLINE_FUNCTION void add_cluster(std::int32_t cluster, bool is_last, const Residuals& residuals) const {
+  void add_cluster(std::int32_t cluster, bool is_last, const Residuals& residuals) const {
     std::int32_t cuts[Lanes];
     Row is_cut;
     Row shares;

@@ -54,8 +54,9 @@ struct AdjustedPairs {
     const std::int32_t common = smaller(a.present, b.present) < x.objects ? leave_out_gaps(a, b, left) : x.objects;
     if (common < x.objects && common < x.design.rank + 3) return out.store(slot, not_a_number, {.objects = common});
 
-    const auto residual = [&](std::int32_t x_cut, std::int32_t y_cut) {
-      return left[(x_cut - a.first_cut) * b.cuts + y_cut - b.first_cut];
+    const auto residual = [&](std::int32_t x_cut) {
+      return
+          [&, x_cut](std::int32_t y_cut, double) { return left[(x_cut - a.first_cut) * b.cuts + y_cut - b.first_cut]; };
     };
     const auto norms = [&](std::int32_t s, std::int32_t t) {
       return shared_gaps_factor(x.objects, a.present, b.present, common) *

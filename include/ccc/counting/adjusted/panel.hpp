@@ -31,13 +31,25 @@ struct TablePanel {
   }
 };
 
+/// Of one cut of the rows.
+struct Residuals {
+  const std::int32_t* counts;
+  const float* fitted;
+  std::int32_t first_cut;
+  double above;
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(std::int32_t cut, double share) const {
+    return residual_of(counts[cut - first_cut], fitted[cut - first_cut], above, share);
+  }
+};
+
 /// Takes a feature of the rows against some partitions of the columns.
 struct FindAgreements {
   TablePanel panel;
 
   KOKKOS_FUNCTION void operator()(std::int64_t row, std::int64_t first, std::int64_t last) const {
     const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
-    const auto left = [&](std::int32_t x_cut, std::int32_t y_cut) { return residual(x_cut, y_cut); };
+    const auto left = [&](std::int32_t x_cut) { return residuals(x_cut); };
     const auto norms = [&](std::int32_t s, std::int32_t t) { return panel.norms[panel.by_partition(s, t)]; };
     for (auto t = static_cast<std::int32_t>(panel.columns.partitions.first + first);
          t < panel.columns.partitions.first + last && a.partitions > 0; ++t)
@@ -50,26 +62,26 @@ struct FindAgreements {
   void in_lanes(std::int64_t row, std::span<const std::int32_t> order) const {
     const AdjustedFeature a = panel.x.features[panel.rows.places.first + row];
     double scratch[agreement_rows(max_panel_cuts, max_panel_partitions)][Lanes];
-    const auto residuals = [&](std::int32_t cut, const std::int32_t* cuts, double* out) {
-      for (int lane = 0; lane < Lanes; ++lane) out[lane] = residual(cut, cuts[lane]);
+    const double per_object = 1.0 / panel.y.objects;
+    const auto left = [&](std::int32_t cut, const std::int32_t* cuts, double* out) {
+      const Residuals of_cut = residuals(cut);
+      for (int lane = 0; lane < Lanes; ++lane)
+        out[lane] = of_cut(cuts[lane], panel.y.places[cuts[lane]].above * per_object);
     };
     const auto norms = [&](std::int32_t s, std::int32_t t) { return panel.norms[panel.by_partition(s, t)]; };
     for (std::size_t first = 0; first < order.size() && a.partitions > 0; first += Lanes) {
       Agreement best[Lanes];
-      Agreements<Lanes>{panel.x, a, panel.y, &order[first], 1.0 * panel.x.objects, scratch}.find(residuals, norms,
-                                                                                                 best);
+      Agreements<Lanes>{panel.x, a, panel.y, &order[first], 1.0 * panel.x.objects, scratch}.find(left, norms, best);
       for (int lane = 0; lane < Lanes; ++lane)
         panel.best[panel.by_partition(a.first_partition, order[first + lane])] = best[lane];
     }
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double residual(std::int32_t x_cut, std::int32_t y_cut) const {
-    const std::int64_t place = (x_cut - panel.rows.cuts.first) * panel.stride + y_cut - panel.columns.cuts.first;
-    return residual_of(panel.counts[place], panel.fitted[place], panel.x.places[x_cut].above,
-                       panel.y.places[y_cut].above * per_object);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Residuals residuals(std::int32_t x_cut) const {
+    const std::int64_t start = (x_cut - panel.rows.cuts.first) * panel.stride;
+    return {panel.counts + start, panel.fitted + start, static_cast<std::int32_t>(panel.columns.cuts.first),
+            panel.x.places[x_cut].above};
   }
-
-  double per_object = 1.0 / panel.y.objects;
 };
 
 struct FinishAdjustedPairs {

@@ -51,9 +51,12 @@ struct PackScores {
       };
       const std::int32_t first = first_from(first_object);
       const std::int32_t count = first_from(first_object + std::int64_t{4} * to.length) - first;
-      const auto byte = [&](std::int32_t i) { return i < count ? (row[first + i] & 0xffU) << i % 4 * 8 : 0; };
+      const auto byte = [&](std::int32_t i, int place) { return (row[first + i + place] & 0xffU) << 8 * place; };
       worker.each(row.objects == nullptr ? (count + 3) / 4 : 0, [&](std::int32_t word) {
-        to.at(vector, word) = byte(4 * word) | byte(4 * word + 1) | byte(4 * word + 2) | byte(4 * word + 3);
+        const std::int32_t i = 4 * word;
+        to.at(vector, word) = i + 4 <= count
+                                  ? byte(i, 0) | byte(i, 1) | byte(i, 2) | byte(i, 3)
+                                  : byte(i, 0) | (i + 1 < count ? byte(i, 1) : 0) | (i + 2 < count ? byte(i, 2) : 0);
       });
       worker.each(row.objects == nullptr ? 0 : count, [&](std::int32_t i) {
         const std::uint32_t place = row.objects[first + i] - first_object;

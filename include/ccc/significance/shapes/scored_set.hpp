@@ -30,7 +30,7 @@ struct WriteScored {
   Design adjustment;
   Units units;
 
-  [[nodiscard]] std::int64_t steps() const { return table.features.objects; }
+  [[nodiscard]] std::int64_t steps() const { return table.features.objects / objects_per_step; }
 
   template <class Worker>
   KOKKOS_FUNCTION void operator()(const Worker& worker, std::int64_t item, double* scratch) const {
@@ -191,7 +191,8 @@ class ScoredSet {
         scoring_doubles(set.objects, design.row_count, columns, Fitter::scratch_doubles(design, set.has_gaps()),
                         units.count, most_stored);
     paced_with_scratch(
-        "ccc::shapes::score", exec, size.lines, doubles, spare, progress, adjusting_nanoseconds * set.objects,
+        "ccc::shapes::score", exec, size.lines, doubles, spare, progress,
+        adjusting_nanoseconds * static_cast<double>(1 + (size.words + size.entries) / (size.lines + 1)),
         WriteScored{table, set.adjusted && set.adjusted->ranked ? set.adjusted->ranked->table() : FeatureTable{},
                     quantiles, design, units});
   }
