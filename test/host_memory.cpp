@@ -40,13 +40,13 @@ TEST_CASE("the lowest limit among a control group and its ancestors holds") {
 
 TEST_CASE("the limit at which a group is throttled holds too, and what its other processes hold is not free") {
   const Files job{{"job/memory.max", "9000"},
-                  {"job/memory.stat", "anon 7500\nfile 1000\ninactive_anon 1"},
+                  {"job/memory.stat", "anon 7100\nfile 1000\nshmem 400\ninactive_anon 1"},
                   {"job/rank/memory.high", "5000"},
                   {"job/rank/memory.stat", "anon 1000"}};
   CHECK(memory_under("0::/job/rank\n", job).limit == 5000);
   CHECK(memory_under("0::/job/rank\n", job).free == 1500);
-  CHECK(memory_under("4:memory:/\n",
-                     {{"memory/memory.limit_in_bytes", "800"}, {"memory/memory.stat", "rss 1\ntotal_rss 300"}})
+  CHECK(memory_under("4:memory:/\n", {{"memory/memory.limit_in_bytes", "800"},
+                                      {"memory/memory.stat", "rss 1\nshmem 9\ntotal_rss 200\ntotal_shmem 100"}})
             .free == 500);
 }
 

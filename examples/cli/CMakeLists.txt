@@ -29,17 +29,17 @@ if(NOT TARGET ccc_engine)
   add_subdirectory(../engine engine)
 endif()
 
-set(reader_files bytes cells column_roles delimited foreign formats gene_columns hdf5_formats known_names layout matrix_market
-                 name_kinds name_list named_matrix no_matrix npy pair_list plain_row quantities read_ahead reading records
-                 sheet source table table_maker)
+set(reader_files bytes cells column_roles delimited foreign formats gene_columns geo hdf5_formats id_columns known_names
+                 layout matrix_market name_kinds name_list named_matrix no_matrix npy pair_list plain_row quantities
+                 read_ahead reading records sheet source table table_maker)
 list(TRANSFORM reader_files REPLACE ".+" "input/\\0.cpp")
 add_library(ccc_reader STATIC ${reader_files})
 target_include_directories(ccc_reader PUBLIC .)
 target_link_libraries(ccc_reader PUBLIC ccc_study FastFloat::fast_float ZLIB::ZLIB Threads::Threads
                                  PRIVATE Iconv::Iconv)
 if(TARGET ccc_hdf5)
-  target_sources(ccc_reader PRIVATE input/h5ad.cpp input/hdf5.cpp input/hdf5_matrix.cpp)
-  target_link_libraries(ccc_reader PRIVATE ccc_hdf5)
+  target_sources(ccc_reader PRIVATE input/h5ad.cpp input/hdf5.cpp input/hdf5_guard.cpp input/hdf5_matrix.cpp)
+  target_link_libraries(ccc_reader PRIVATE ccc_hdf5 $<$<PLATFORM_ID:Linux>:rt>)
   target_compile_definitions(ccc_reader PUBLIC CCC_HAS_HDF5)
 endif()
 if(TARGET ccc_libdeflate)

@@ -1,5 +1,6 @@
 #include "inputs.hpp"
 
+#include "input/hdf5_formats.hpp"
 #include "input/name_list.hpp"
 #include "input/no_matrix.hpp"
 #include "input/pair_list.hpp"
@@ -53,8 +54,10 @@ engine::Names listed_features(const engine::Names& words, const engine::Table& t
 Inputs read_and_prepare(const Arguments& arguments, const NameList& objects, Files& files, std::size_t memory,
                         const std::function<void()>& start, const engine::Front& of_run, Messages& messages) {
   const ObjectList wanted(objects.names);
-  // A GPU takes about as long to start as a large table takes to read.
-  auto reading = std::async(std::launch::async, [&] {
+  // A GPU takes about as long to start as a large table takes to read. HDF5 is read alone, under a limit on memory.
+  const bool has_hdf5 =
+      is_hdf5_file(arguments.table) || is_hdf5_file(arguments.against) || is_hdf5_file(arguments.annotations);
+  auto reading = std::async(has_hdf5 ? std::launch::deferred : std::launch::async, [&] {
     return read_tables(arguments, objects.names.empty() ? nullptr : &wanted, files, memory, messages);
   });
   start();

@@ -1,5 +1,6 @@
 #include "second_table.hpp"
 
+#include "input/id_columns.hpp"
 #include "input/known_names.hpp"
 
 #include <engine/join.hpp>
@@ -35,7 +36,7 @@ Match match_ids(const Sheet& sheet, const std::vector<std::string>& ids) {
 
 std::vector<std::string> object_ids(const Sheet& sheet, const Reading& reading) {
   if (!sheet.has_names || !reading.ids) return {};
-  if (reading.orientation == Orientation::columns) return sheet.column(*reading.ids);
+  if (reading.orientation == Orientation::columns) return row_names(sheet, reading);
   std::vector<std::string> ids;
   ids.reserve(reading.columns.size());
   for (const std::size_t index : reading.columns) ids.push_back(sheet.layout.header[index]);

@@ -1,5 +1,7 @@
 #include "tables.hpp"
 
+#include "input/geo.hpp"
+#include "input/id_columns.hpp"
 #include "input/no_matrix.hpp"
 #include "second_table.hpp"
 
@@ -36,7 +38,8 @@ class TableReader {
                   .kinds = kinds_,
                   .missing = MissingMarks(arguments_.missing_values),
                   .memory = left(),
-                  .threads = static_cast<unsigned>(arguments_.thread_count())};
+                  .threads = static_cast<unsigned>(arguments_.thread_count()),
+                  .is_first = is_first};
     if (is_first)
       wishes.orientation = arguments_.orientation, wishes.ids = arguments_.ids,
       wishes.feature_types = arguments_.settings.feature_types;
@@ -57,15 +60,20 @@ class TableReader {
     const bool is_left_to_us = !settled.orientation && objects == nullptr;
     if (is_left_to_us) refuse_long_table(*sheet);
     if (!settled.orientation && second != nullptr) settled.orientation = matching_orientation(*sheet, settled, *second);
-    const Reading reading = choose_reading(*sheet, settled, messages_);
+    Reading reading = choose_reading(*sheet, settled, messages_);
     if (is_left_to_us) refuse_single_sample(*sheet, reading);
-    return make(*sheet, reading);
+    std::optional<Sheet> samples;
+    if (arguments_.annotations.empty() && (!kinds_.labelled.empty() || kinds_.seeks_units))
+      samples = geo_samples(*sheet, left(), messages_);
+    Input input = make_features(*sheet, std::move(reading));
+    if (samples) held_ += samples->bytes(), input.annotations = annotations(std::move(*samples), input.table);
+    return input;
   }
 
   Input second(Source source, const engine::Table& first) {
     Sheet* sheet = std::get_if<Sheet>(&source);
     return sheet == nullptr ? std::get<Input>(std::move(source))
-                            : make(*sheet, second_reading(*sheet, first, messages_));
+                            : make_features(*sheet, second_reading(*sheet, first, messages_));
   }
 
   /// Of an annotation table only the columns that are asked for are read.
@@ -95,6 +103,22 @@ class TableReader {
 
  private:
   [[nodiscard]] std::size_t left() const { return memory_ - std::min(memory_, held_); }
+
+  Input make_features(Sheet& sheet, Reading reading) {
+    const engine::Settings& settings = arguments_.settings;
+    std::set<std::string> named = kinds_.labelled;
+    named.insert(kinds_.categorical.begin(), kinds_.categorical.end()),
+        named.insert(kinds_.numeric.begin(), kinds_.numeric.end());
+    for (const engine::Names* words : {&settings.only_features, &settings.against_features}) {
+      for (const std::string& word : *words) {
+        for (const std::string& item : engine::split_commas(word)) named.insert(item);
+      }
+    }
+    skip_identifiers(sheet, reading, [&](const std::string& name) {
+      return named.contains(name) || (kinds_.seeks_units && engine::names_units(name));
+    });
+    return make(sheet, reading);
+  }
 
   Input make(Sheet& sheet, const Reading& reading) {
     held_ -= sheet.bytes();

@@ -3,18 +3,32 @@
 #include "names.hpp"
 #include "words.hpp"
 
+#include <cmath>
 #include <set>
 
 namespace engine {
 namespace {
 
-/// What a column holds where it has this value.
+double number_in(const std::string& word) {
+  if (lower_case(word) == "true" || lower_case(word) == "false") return lower_case(word) == "true" ? 1 : 0;
+  const auto [number, rest] = Words({word}, "").leading_number();
+  return rest.empty() && !word.empty() ? number : std::nan("");
+}
+
+/// What a column holds where it has this value. A number matches as it prints, also if it was stored as a float.
 double code_of(const Covariate& column, const std::string& value) {
   const Names& labels = column.categories;
-  if (!labels.empty()) return static_cast<double>(std::find(labels.begin(), labels.end(), value) - labels.begin());
-  if (lower_case(value) == "true" || lower_case(value) == "false") return lower_case(value) == "true" ? 1 : 0;
-  const auto [number, rest] = Words({value}, "").leading_number();
-  return rest.empty() ? number : std::nan("");
+  if (const auto found = std::find(labels.begin(), labels.end(), value); found != labels.end())
+    return static_cast<double>(found - labels.begin());
+  std::vector<double> numbers(labels.size());
+  std::transform(labels.begin(), labels.end(), numbers.begin(), number_in);
+  const std::vector<double>& held = labels.empty() ? column.values : numbers;
+  const double number = number_in(value);
+  auto found = std::find(held.begin(), held.end(), number);
+  if (found == held.end() && number != std::floor(number))
+    found = std::find(held.begin(), held.end(), static_cast<float>(number));
+  if (found == held.end() || (!labels.empty() && std::abs(number) >= 0x1p53)) return std::nan("");
+  return labels.empty() ? *found : static_cast<double>(found - held.begin());
 }
 
 }  // namespace

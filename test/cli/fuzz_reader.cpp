@@ -1,4 +1,6 @@
 // Any bytes must give a consistent table or a DataError.
+#include "input/geo.hpp"
+#include "input/id_columns.hpp"
 #include "input/matrix_market.hpp"
 #include "input/no_matrix.hpp"
 #include "input/npy.hpp"
@@ -21,8 +23,10 @@ void read(std::string_view bytes, std::optional<cli::Orientation> orientation) {
                          ? cli::parse_npy(bytes, "fuzz", missing, memory, messages)
                          : cli::parse_sheet(cli::Bytes(std::string(bytes)), "fuzz", missing, memory, messages);
   if (!orientation) cli::refuse_long_table(sheet);
-  const cli::Reading reading = cli::choose_reading(sheet, {.orientation = orientation}, messages);
+  cli::Reading reading = cli::choose_reading(sheet, {.orientation = orientation}, messages);
   if (!orientation) cli::refuse_single_sample(sheet, reading);
+  cli::geo_samples(sheet, memory, messages);
+  cli::skip_identifiers(sheet, reading, [](const std::string& name) { return name == "a"; });
   const cli::Table table = cli::make_table(std::move(sheet), reading, {{"a"}, {"b"}, {"a"}}, memory, messages);
   const std::size_t features = table.features.size();
   if (table.values.size() != features * table.objects.size() || table.is_categorical.size() != features) std::abort();

@@ -1,4 +1,5 @@
 // Which way a table lies, which of its columns are objects, and files that are no matrix.
+#include "input/cells.hpp"
 #include "shell.hpp"
 
 #include <functional>
@@ -55,11 +56,14 @@ TEST_CASE("the commands that errors advise make tables") {
   const Shell shell;
   for (const auto& [name, start, options] :
        {std::tuple{"plasma.adat", "awk ", "--features columns --only-features 90001-1,90022-1"},
+        {"olink_wide.csv", "awk ", "--features columns --only-features AAA1,CCC3"},
         {"workbench.txt", "sed ", "--top 1"}}) {
-    shell.output(std::string("cp \"$EXPECTED/layouts/") + name + "\" FILE");
-    const std::string said = shell.run("ccc pairs FILE").err;
-    shell.output(said.substr(said.find(start)));
-    CHECK(rows_in(shell.output(std::string("ccc pairs table.tsv ") + options)).at(1).at(3) == "20");
+    for (const char* line_end : {"", "\\r"}) {
+      shell.output(std::string("awk '{ print $0 \"") + line_end + "\" }' \"$EXPECTED/layouts/" + name + "\" > FILE");
+      const std::string said = shell.run("ccc pairs FILE").err;
+      shell.output(said.substr(said.find(start)));
+      CHECK(rows_in(shell.output(std::string("ccc pairs table.tsv ") + options)).at(1).at(3) == "20");
+    }
   }
 }
 
@@ -150,4 +154,98 @@ TEST_CASE("a matrix's antibodies are read only when asked for, and its numbers a
   shell.write("b.mtx", header + "2 1e+01 3\n1 1e+01 1.0D+00\n2 10 2.5d1\n2 1 3\n");
   CHECK(shell.output("ccc pairs b.mtx --with pearson") == shell.output("ccc pairs a.mtx --with pearson"));
   shell.check_fails("head -c -1 a.mtx | ccc pairs -", 1, "line 5, column 1: the last line has no end");
+}
+
+TEST_CASE("columns that only say which row this is are no samples and no features") {
+  const Shell shell;
+  const auto number = [](int i) { return std::to_string(i); };
+  const Namer sample = numbered("liver_", 1);
+  const Namer peak = [&](int i) { return "chrX:" + number(100 * i + 7) + "-" + number(100 * i + 57); };
+  const Namer probe = numbered("cg", 10'000'000);
+  const Namer variant = numbered("snp", 1, "_A");
+  const auto turned = [](int object, int feature) { return level(feature, object); };
+  const auto check = [&](const std::string& table, const std::string& clean, const std::string& options = "") {
+    shell.write("t.csv", table), shell.write("clean.csv", clean);
+    const std::string expected = shell.output("ccc pairs clean.csv " + options);
+    CHECK(rows_in(expected).size() > 3);
+    CHECK_MESSAGE(shell.output("ccc pairs t.csv") == expected, table.substr(0, 60));
+  };
+  for (const char* corner : {"chr,start,end", "#Chrom,chromStart,chromEnd"}) {
+    const Namer place = [&](int i) { return "chrX," + number(100 * i + 7) + "," + number(100 * i + 57); };
+    check(grid(corner, 9, place, 14, sample, level), grid("id", 9, peak, 14, sample, level));
+  }
+  const std::string probes = grid("id", 9, probe, 14, sample, level);
+  const auto beside = [&](const char* corner, const Namer& before, const Namer& after) {
+    check(grid(
+              corner, 9, [&](int i) { return before(i) + probe(i) + after(i); }, 14, sample, level),
+          probes);
+  };
+  const Namer nothing = [](int) { return ""; };
+  beside(
+      ",Unnamed: 0,ID_REF", [&](int i) { return number(i) + "," + number(50 - 3 * i) + ","; }, nothing);
+  beside(
+      "Unnamed: 0,name", [&](int i) { return number(i) + ","; }, nothing);
+  beside("probe,X", nothing, numbered(",", 1));
+  beside("name,neutral M mass,RetentionTime [s]", nothing,
+         [](int i) { return "," + level(i, 20) + "," + level(i, 21); });
+
+  const std::string variants = grid("id", 30, sample, 6, variant, turned);
+  for (const int families : {5, 30}) {
+    const Namer pedigree = [&](int i) {
+      return "f" + number(i % families) + ",i" + number(i) + ",0,0," + number(1 + i % 2) + ",-9";
+    };
+    check(grid("FID,IID,PAT,MAT,SEX,PHENOTYPE", 30, pedigree, 6, variant, turned), variants, "--features columns");
+  }
+  CHECK(has(shell.run("ccc pairs t.csv --by SEX").err, "adjusted for 'SEX'"));
+  const Namer group = [&](int i) { return "0.03," + sample(i) + ",6"; };
+  check(grid("label,Group,numOtus", 30, group, 6, variant, turned), variants, "--features columns");
+  const Namer visit = [&](int i) { return "case-" + number(i / 2) + ",u" + number(i / 2); };
+  check(grid("case_id,donor.submitter_id", 30, visit, 6, variant, turned), variants, "--features columns");
+  CHECK(has(shell.output("ccc pairs t.csv --categorical case_id"), "case_id\t"));
+}
+
+TEST_CASE("several quantities of a sample are asked about, whatever they are called") {
+  const Shell shell;
+  for (const Fields& kinds :
+       {Fields{" Unmethylated Signal", " Methylated Signal", " Detection Pval"},
+        Fields{".Green", ".Red", ".Detection.Pval"}, Fields{".Signal_A", ".Signal_B", ".AVG_Beta"}}) {
+    const Namer column = [&](int i) { return "Swab " + std::to_string(i / 3 + 1) + kinds[i % 3]; };
+    shell.write("t.csv", grid("ID_REF", 9, numbered("cg", 10'000'000), 36, column, level));
+    shell.check_fails("ccc pairs t.csv", 1, "--objects 'Swab *" + kinds[1] + "'");
+  }
+}
+
+TEST_CASE("a series matrix brings its samples' characteristics, or says where its values are") {
+  const Shell shell;
+  const Namer sample = numbered("GSM", 120'000);
+  std::string first = "!Sample_characteristics_ch1";
+  std::string second = first;
+  std::string samples = "id,tissue\n";
+  for (int i = 0; i < 30; ++i) {
+    const std::string tissue = i % 3 == 0 ? "leaf" : "root";
+    first += i == 4 ? ",\"tissue: root\"" : ",\"age: 3\"";
+    second += i == 4 ? ",\"\"" : ",\"tissue: " + tissue + "\"";
+    samples += sample(i) + "," + tissue + "\n";
+  }
+  const std::string head = first + "\n" + second + "\n!series_matrix_table_begin\n";
+  shell.write("series.txt", head + grid("ID_REF", 6, numbered("", 1007, "_at"), 30, sample, level));
+  shell.write("samples.csv", samples);
+  CHECK(shell.output("ccc pairs series.txt --by tissue") ==
+        shell.output("ccc pairs series.txt --by tissue --annotations samples.csv"));
+  shell.check_fails("ccc pairs series.txt --by sex", 1, "'tissue'");
+  shell.write("empty.txt", head + grid("ID_REF", 0, sample, 30, sample, level) + "!series_matrix_table_end\n");
+  shell.check_fails("ccc pairs empty.txt", 1, "supplementary");
+  shell.write("t.biom", "{\"id\": null, \"format\": \"Biological Observation Matrix 1.0.0\"}");
+  shell.check_fails("ccc pairs t.biom", 1, "biom convert");
+}
+
+TEST_CASE("odd names and ids stay what they are") {
+  const Shell shell;
+  const Namer ids = [](int i) { return "s" + std::to_string(i) + ",900719925474099" + std::to_string(3000 + i % 2); };
+
+  shell.write("caf\xe9.csv", grid("sample,batch", 20, ids, 3, numbered("v", 0), level));
+  shell.output("ccc pairs caf*.csv --features columns --where batch=9007199254740993001 -o o.tsv");
+  CHECK(cli::guarded(" =2") == "' =2");
+  CHECK(rows_in(shell.read("o.tsv")).at(1).at(3) == "10");
+  CHECK(has(shell.read("o.tsv.json"), "caf\xc3\xa9.csv"));
 }

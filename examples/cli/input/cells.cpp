@@ -98,9 +98,15 @@ bool is_number_otherwise(std::string_view cell) {
 
 std::string guarded(std::string name) {
   const CellKind kind = parse_cell(name, '.').kind;
-  if (name.find_first_of("=+-@\t\r") == 0 && kind != CellKind::integer && kind != CellKind::decimal)
+  const std::size_t mark = name.find_first_of("=+-@\t\r");
+  if (mark != std::string::npos && mark == name.find_first_not_of(" \n") && kind != CellKind::integer &&
+      kind != CellKind::decimal)
     name.insert(0, 1, '\'');
   return name;
+}
+
+bool has_huge_integers(std::span<const double> values) {
+  return std::any_of(values.begin(), values.end(), [](double value) { return std::abs(value) >= 0x1p53; });
 }
 
 bool is_dressed_number(std::string_view cell) {

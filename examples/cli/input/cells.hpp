@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -44,5 +45,8 @@ std::string guarded(std::string name);
 
 /// The same for words that differ only in case, accents, letter width or a final full stop.
 std::string loose_spelling(std::string_view word);
+
+/// Past 2^53, where ids that differ may be one double.
+bool has_huge_integers(std::span<const double> values);
 
 }  // namespace cli

@@ -1,9 +1,10 @@
 #include "input/column_roles.hpp"
 
+#include "input/id_columns.hpp"
 #include "input/known_names.hpp"
 
 #include <cmath>
-#include <functional>
+#include <map>
 #include <unordered_set>
 
 namespace cli {
@@ -49,30 +50,48 @@ Roles::Roles(const Sheet& sheet, std::size_t ids) {
       (meaning == Meaning::measure || (may_describe && is_second_id_name(name)) ? known : values).push_back(index);
     }
   }
-  take_strays(sheet);
+  if (may_describe) take_strays(sheet);
 }
 
-/// Beside numbered samples, a column without a number describes the rows too if it stands among those that do, or if it
-/// follows them with values on another scale.
+/// The objects are the columns that are named alike, but for their numbers, or else those that have a number. Any other
+/// describes the rows if it counts them or names a measure. So it does among such columns, or on another scale.
 void Roles::take_strays(const Sheet& sheet) {
-  const auto is_numbered = [&](std::size_t index) {
-    return sheet.layout.header[index].find_first_of("0123456789") != std::string::npos;
+  const std::vector<std::string>& header = sheet.layout.header;
+  const auto stem_of = [&](std::size_t index) {
+    std::string stem = header[index];
+    std::erase_if(stem, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return stem;
   };
-  const auto first_sample = std::find_if(values.begin(), values.end(), is_numbered);
-  if (known.empty() || first_sample == values.begin() || values.end() - first_sample < 3 ||
-      known.front() > *first_sample)
-    return;
-  const std::size_t last_known = *std::prev(std::lower_bound(known.begin(), known.end(), *first_sample));
-  const bool has_numbers = !sheet.census_of(last_known).is_text();
-  const double usual = mean_size(sheet, *first_sample);
-  constexpr double other_scale = 100;
-  const auto describes = [&](std::size_t index) {
+  std::map<std::string, std::size_t> namesakes;
+  for (const std::size_t index : values) ++namesakes[stem_of(index)];
+  const auto is_alike = [&](std::size_t index) { return namesakes[stem_of(index)] > 1; };
+  const auto is_numbered = [&](std::size_t index) { return has_digit(header[index]); };
+  const auto are_most = [&](const auto& holds) {
+    return std::count_if(values.begin(), values.end(), holds) > std::max<std::int64_t>(2, std::ssize(values) / 3);
+  };
+  const bool has_family = are_most(is_alike);
+  const bool has_numbers = are_most(is_numbered);
+  if (!has_family && !has_numbers && !is_about_features) return;
+  const auto sample = std::find_if(values.begin(), values.end(), [&](std::size_t index) {
+    return has_family ? is_alike(index) : is_numbered(index);
+  });
+  const std::size_t first = sample == values.end() ? 0 : *sample;
+  const auto after = std::lower_bound(known.begin(), known.end(), first);
+  const std::size_t last_known = after == known.begin() ? 0 : *std::prev(after);
+  const double usual =
+      last_known > 0 && !sheet.census_of(last_known).is_text() ? mean_size(sheet, first) : std::nan("");
+  const auto is_object = [&](std::size_t index) {
+    if (is_alike(index) || (is_numbered(index) && !has_family)) return true;
+    if (has_measure_word(header[index]) || (has_numbers && sheet.rows() > 4 && counts_rows(sheet, index))) return false;
+    if (is_numbered(index) || !has_numbers || index > first) return true;
+    constexpr double other_scale = 100;
     const double size = mean_size(sheet, index);
-    return index < last_known || (has_numbers && (size * other_scale < usual || size > usual * other_scale));
+    return !(index < last_known || size * other_scale < usual || size > usual * other_scale);
   };
-  const auto strays = std::stable_partition(values.begin(), first_sample, std::not_fn(describes));
-  known.insert(known.end(), strays, first_sample);
-  values.erase(strays, first_sample);
+  if (!are_most(is_object)) return;
+  const auto strays = std::stable_partition(values.begin(), values.end(), is_object);
+  known.insert(known.end(), strays, values.end());
+  values.erase(strays, values.end());
 }
 
 }  // namespace cli

@@ -38,12 +38,19 @@ const Foreign foreign_formats[] = {
      "saved from R. There, read it with readRDS or load, and pass its matrix to ccckokkos::ccc_pairs."},
     {[](Start s) { return has(s.substr(0, 200), "^HEADER") && has(s, "\n!"); },
      "SomaScan's ADAT. This makes a table of it, to read with --features columns: awk -F'\\t' -v OFS='\\t' "
-     "'t && $1 == \"\" && !h++ { for (i = NF; i > 0; --i) if ((name[i] = $i) == \"\") ++n; next } "
+     "'{ sub(/\\r$/, \"\") } t && $1 == \"\" && !h++ { for (i = NF; i > 0; --i) if ((name[i] = $i) == \"\") ++n; next "
+     "} "
      "t && $1 != \"\" { for (i = n + 2; !r && i in name; ++i) $i = name[i]; ++r; print } /^\\^TABLE_BEGIN/ { t = 1 }' "
      "FILE > table.tsv"},
     {[](Start s) { return has(s.substr(0, 40), "#METABOLOMICS WORKBENCH"); },
      "the Metabolomics Workbench's mwTab. This cuts its table out: sed -n '/_DATA_START/,/_DATA_END/p' FILE | "
      "grep -v -e _DATA_START -e _DATA_END -e ^Factors > table.tsv"},
+    {[](Start s) { return has(s, "\nAssay") && (has(s, "\nOlinkID") || has(s, "\nNPX data")); },
+     "Olink's wide sheet. This makes a table of it, to read with --features columns: awk '{ sub(/\\r$/, \"\") } "
+     "/^Assay/ && !head { FS = OFS = substr($0, 6, 1); head = $0 } /^OlinkID/ { n = 1 + gsub(/OID/, \"\"); $0 = head; "
+     "NF = n; print } n && !/[0-9A-Za-z]/ { ++part; next } part == 1 { NF = n; print }' FILE > table.tsv"},
+    {[](Start s) { return s.starts_with('{') && s.find('"') == s.find_first_not_of("{ \t\r\n") && has(s, "\":"); },
+     "JSON. If it is BIOM, this makes a table of it: biom convert -i FILE -o table.tsv --to-tsv"},
     {[](Start s) { return s.starts_with("##fileformat=VCF"); },
      "a VCF of variants. Write a table of dosages from it, as with plink2 --export A."},
 };

@@ -21,6 +21,7 @@ struct Wishes {
   MissingMarks missing{};
   std::size_t memory = 0;
   unsigned threads = 1;
+  bool is_first = false;
 };
 
 /// A table as the engine takes it.

@@ -1,5 +1,6 @@
 #include "input/h5ad.hpp"
 
+#include "input/cells.hpp"
 #include "input/gene_columns.hpp"
 #include "input/source.hpp"
 
@@ -25,6 +26,7 @@ class Frame {
     if (name.size() != 1) node.fail("is no data frame, since it names no index.");
     index_title = name.front();
     titles = node.text_attribute("column-order");
+    std::erase(titles, "");
     const hdf5::Node own = node[index_title];
     index = own.is_group() ? text_of(index_title, {}) : own.strings();
   }
@@ -74,6 +76,11 @@ class Frame {
     const hdf5::Node values = own.is_group() ? own["values"] : own;
     column = values.kind() == H5T_STRING ? coded(values.strings(length))
                                          : FrameColumn{.values = values.numbers<double>(length)};
+    if (values.kind() == H5T_INTEGER && !values.fits_int32() && has_huge_integers(column.values)) {
+      FrameColumn exact = coded(values.strings(length));
+      if (std::set(column.values.begin(), column.values.end()).size() < exact.categories->size())
+        column = std::move(exact);
+    }
     if (!own.is_group()) return column;
     const std::vector<double> mask = own["mask"].numbers<double>(std::ssize(column.values));
     for (std::size_t i = 0; i < mask.size(); ++i) column.values[i] = mask[i] == 0 ? column.values[i] : std::nan("");
@@ -111,21 +118,35 @@ class Frame {
 
 StoredMatrix stored_matrix(const hdf5::Node& node, const Frame& obs, const Frame& var) {
   StoredMatrix stored{.node = node, .cells = std::ssize(obs.index), .genes = std::ssize(var.index)};
-  const engine::Places shape = node.is_group() ? node.whole_attribute("shape") : node.shape(2);
+  const engine::Names old_encoding = node.text_attribute("h5sparse_format");  // of anndata 0.6
+  const engine::Places shape =
+      node.is_group() ? node.whole_attribute(old_encoding.empty() ? "shape" : "h5sparse_shape") : node.shape(2);
   if (shape != engine::Places{stored.cells, stored.genes})
     node.fail(text("does not have the shape ", stored.cells, " x ", stored.genes,
                    " of 'obs' and 'var'. The file is damaged."));
   if (!node.is_group()) return stored;
-  const engine::Names encoding = node.text_attribute("encoding-type");
+  const engine::Names encoding =
+      old_encoding.empty() ? node.text_attribute("encoding-type") : engine::Names{old_encoding[0] + "_matrix"};
   stored.is_by_cell = encoding == engine::Names{"csr_matrix"};
   if (!stored.is_by_cell && encoding != engine::Names{"csc_matrix"})
     node.fail("is neither dense, nor csr_matrix, nor csc_matrix.");
   return stored;
 }
 
+/// A slash in a layer's name makes groups within groups.
+void list_layers(const hdf5::Node& group, const std::string& prefix, engine::Names& names) {
+  constexpr std::size_t longest = 200;  // groups may be linked in a circle
+  for (const std::string& name : group.is_group() && prefix.size() < longest ? group.children() : engine::Names()) {
+    const hdf5::Node own = group[name];
+    own.is_group() && !own.has("indptr") ? list_layers(own, prefix + name + "/", names)
+                                         : names.push_back(prefix + name);
+  }
+}
+
 /// `raw` stands for the matrix of that name, unless a layer has it.
 std::string matrix_path(const hdf5::Node& root, const Wishes& wishes, Messages& messages) {
-  const engine::Names own = root.has("layers") ? root["layers"].children() : engine::Names();
+  engine::Names own;
+  if (root.has("layers")) list_layers(root["layers"], "", own);
   engine::Names layers = own;
   if (root.has("raw/X")) layers.emplace_back("raw");
   std::string layer = wishes.layer;

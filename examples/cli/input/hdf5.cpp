@@ -1,14 +1,11 @@
 #include "input/hdf5.hpp"
 
+#include "input/hdf5_guard.hpp"
 #include "input/lzf.hpp"
 #include "input/source.hpp"
 
-#include <sys/time.h>
-#include <unistd.h>
-
-#include <atomic>
 #include <cmath>
-#include <csignal>
+
 #include <cstring>
 #include <utility>
 
@@ -41,46 +38,20 @@ std::string innermost_error() {
   return cause;
 }
 
-constexpr std::array guarded_signals{SIGSEGV, SIGFPE, SIGABRT, SIGVTALRM};
-std::string last_words;
-std::array<void (*)(int), guarded_signals.size()> earlier_handlers;
-std::atomic<bool> has_moved_on;
-
-/// A tick comes for each few seconds of processor time. No call on a sound file lasts from one to the next.
-void give_up(int signal_number) {
-  if (signal_number == SIGVTALRM && has_moved_on.exchange(false)) return;
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, last_words.data(), last_words.size());
-  _exit(1);
-}
-
-void tick_every(int seconds) {
-  const itimerval timer{.it_interval = {.tv_sec = seconds, .tv_usec = 0},
-                        .it_value = {.tv_sec = seconds, .tv_usec = 0}};
-  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
-}
-
 }  // namespace
-
-DamageGuard::DamageGuard(const std::string& file) {
-  last_words = text("ccc: error: ", file, " stopped the HDF5 library", damage_advice, '\n');
-  for (std::size_t i = 0; i < guarded_signals.size(); ++i)
-    earlier_handlers.at(i) = std::signal(guarded_signals.at(i), give_up);
-  has_moved_on = true;
-  tick_every(8);
-}
-
-DamageGuard::~DamageGuard() {
-  tick_every(0);
-  for (std::size_t i = 0; i < guarded_signals.size(); ++i) std::signal(guarded_signals.at(i), earlier_handlers.at(i));
-}
 
 template <class Result>
 Result Node::checked(Result result) const {
-  has_moved_on = true;
-  if (result < 0)
-    throw DataError(text(file_, path_.empty() ? "" : text(", ", shown(path_)), ": HDF5 says ", shown(innermost_error()),
-                         damage_advice));
-  return result;
+  DamageGuard::note_progress();
+  if (result >= 0) return result;
+  const std::string cause = innermost_error();
+  const auto says = [&](const char* word) { return cause.find(word) != std::string::npos; };
+  throw DataError(
+      text(file_, path_.empty() ? "" : text(", ", shown(path_)), ": HDF5 says ", shown(cause),
+           says("alloc") ? ". Raise --memory, unless the file is far smaller than that: then it has a wrong size in it."
+           : says("version") ? text(". It may be from a later HDF5 than ", H5_VERS_MAJOR, ".", H5_VERS_MINOR,
+                                    ", which this build has. Write it again, with h5py's libver='earliest'.")
+                             : std::string(damage_advice)));
 }
 
 Node::Handle Node::held(hid_t id) const {
@@ -97,15 +68,16 @@ Node::Node(const std::string& path, std::size_t memory) : file_(path), memory_(m
   const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, lzf_filter, 0, 1, "lzf", nullptr, nullptr, unpack_lzf};
   checked(H5Zregister(&lzf));
   const Handle access = held(H5Pcreate(H5P_FILE_ACCESS));
+#if H5_VERSION_GE(1, 12, 1) || !H5_VERSION_GE(1, 11, 0)
   checked(H5Pset_file_locking(*access, false, true));  // which many clusters' file systems refuse
+#endif
   id_ = held(H5Oopen(*held(H5Fopen(path.c_str(), H5F_ACC_RDONLY, *access)), "/", H5P_DEFAULT));
 }
 
 bool Node::has(const std::string& name) const {
-  for (std::size_t slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
-    if (slash == 0 || H5Lexists(*id_, name.substr(0, slash).c_str(), H5P_DEFAULT) <= 0) return false;
-  }
-  return is_group() && !name.empty() && checked(H5Lexists(*id_, name.c_str(), H5P_DEFAULT)) > 0;
+  const std::string first = name.substr(0, name.find('/'));
+  if (!is_group() || first.empty() || checked(H5Lexists(*id_, first.c_str(), H5P_DEFAULT)) == 0) return false;
+  return first == name || (*this)[first].has(name.substr(first.size() + 1));
 }
 
 Node Node::operator[](const std::string& name) const {
@@ -113,15 +85,33 @@ Node Node::operator[](const std::string& name) const {
   Node child = *this;
   child.path_ += text(path_.empty() ? "" : "/", name);
   child.id_ = child.held(H5Oopen(*id_, name.c_str(), H5P_DEFAULT));
-  // Without a cache, the chunks of an uncompressed list are read straight into place.
-  if (H5Iget_type(*child.id_) == H5I_DATASET && H5Pget_nfilters(*child.held(H5Dget_create_plist(*child.id_))) == 0 &&
-      H5Sget_simple_extent_ndims(*child.held(H5Dget_space(*child.id_))) == 1) {
+  if (H5Iget_type(*child.id_) != H5I_DATASET) return child;
+  // A list is read in order, so a cache of one chunk unpacks each once. Without one, plain chunks go straight into
+  // place.
+  const bool is_packed = H5Pget_nfilters(*child.held(H5Dget_create_plist(*child.id_))) > 0;
+  if (H5Sget_simple_extent_ndims(*child.held(H5Dget_space(*child.id_))) == 1) {
     const Handle access = held(H5Pcreate(H5P_DATASET_ACCESS));
-    checked(H5Pset_chunk_cache(*access, 0, 0, 0));
+    const std::size_t bytes =
+        child.chunk()[0] * std::max<std::size_t>(H5Tget_size(*child.held(H5Dget_type(*child.id_))), 16);
+    checked(H5Pset_chunk_cache(*access, is_packed ? 1 : 0, is_packed ? bytes : 0, 1));
     child.id_.reset();
     child.id_ = child.held(H5Dopen2(*id_, name.c_str(), *access));
   }
   return child;
+}
+
+Extents Node::chunk() const {
+  const Handle creation = held(H5Dget_create_plist(*id_));
+  std::array<hsize_t, H5S_MAX_RANK> sizes{1, 1};
+  if (H5Pget_layout(*creation) == H5D_CHUNKED) {
+    checked(H5Pget_chunk(*creation, H5S_MAX_RANK, sizes.data()));
+  } else {
+    checked(H5Sget_simple_extent_dims(*held(H5Dget_space(*id_)), sizes.data(), nullptr)), sizes[0] = 1;
+  }
+  const auto at = [&](int axis) {
+    return static_cast<std::int64_t>(std::clamp<hsize_t>(sizes.at(axis), 1, INT32_MAX));
+  };
+  return {at(0), at(1)};
 }
 
 bool Node::is_group() const { return H5Iget_type(*id_) == H5I_GROUP; }
@@ -145,6 +135,7 @@ engine::Names Node::read_strings(hid_t type, std::int64_t count,
   check_memory(file_, std::size_t(count) * std::min(width + sizeof(std::string), memory_), memory_);
   engine::Names names;
   names.reserve(count);
+  if (count == 0) return names;
   if (checked(H5Tis_variable_str(type)) > 0) {
     std::vector<char*> texts(count);
     const herr_t status = read(*in_memory, static_cast<void*>(texts.data()));
@@ -174,7 +165,7 @@ engine::Places Node::whole_attribute(const char* name) const {
   const std::int64_t count = checked(H5Sget_simple_extent_npoints(*held(H5Aget_space(*attribute))));
   if (count > H5S_MAX_RANK) fail(text("has ", count, " numbers for its ", name, damage_advice));
   engine::Places values(count);
-  checked(H5Aread(*attribute, H5T_NATIVE_INT64, values.data()));
+  if (count > 0) checked(H5Aread(*attribute, H5T_NATIVE_INT64, values.data()));
   return values;
 }
 
@@ -190,18 +181,20 @@ engine::Places Node::shape(std::size_t rank) const {
     if (H5Zfilter_avail(filter) <= 0)
       fail(text("needs HDF5's filter ", filter, ". Write the file again with gzip, or without compression."));
   }
-  std::array<hsize_t, H5S_MAX_RANK> chunk{};
-  const bool is_chunked =
-      H5Pget_layout(*creation) == H5D_CHUNKED && checked(H5Pget_chunk(*creation, H5S_MAX_RANK, chunk.data())) > 0;
+  if (H5Pget_layout(*creation) == H5D_VIRTUAL || H5Pget_external_count(*creation) > 0)
+    fail("is virtual or external: its values lie in other files. Read it with anndata, and write it again.");
   double values = 1;
-  auto chunk_bytes = static_cast<double>(is_chunked ? H5Tget_size(*held(H5Dget_type(*id_))) : 0);
+  auto chunk_bytes = static_cast<double>(H5Tget_size(*held(H5Dget_type(*id_))));
   for (std::size_t i = 0; i < rank; ++i)
-    values *= static_cast<double>(extents.at(i)), chunk_bytes *= static_cast<double>(chunk.at(i));
+    values *= static_cast<double>(extents.at(i)), chunk_bytes *= static_cast<double>(chunk().at(i));
   check_memory(file_, static_cast<std::size_t>(std::min(chunk_bytes, 0x1p62)), memory_);
   constexpr double best_compression = 1100;  // of gzip
   hsize_t file_bytes = 0;
   checked(H5Fget_filesize(*held(H5Iget_file_id(*id_)), &file_bytes));
-  if (values > best_compression * static_cast<double>(std::min(file_bytes, H5Dget_storage_size(*id_)) + 1000) ||
+  // A matrix need not store its chunks of zeros, and its shape is checked against its names.
+  if (values > (rank == 2
+                    ? 0x1p56
+                    : best_compression * static_cast<double>(std::min(file_bytes, H5Dget_storage_size(*id_)) + 1000)) ||
       *std::max_element(extents.begin(), extents.end()) > hsize_t{1} << 56)
     fail(text("claims ", values, " values, which the file does not hold", damage_advice));
   return {extents.begin(), extents.begin() + found};
@@ -224,22 +217,24 @@ std::int64_t Node::checked_length(std::optional<std::int64_t> length, std::size_
   return found;
 }
 
-void Node::read_rows(std::int64_t first, std::int64_t count, hid_t type, void* out) const {
+void Node::read_block(Extents first, Extents count, hid_t type, void* out) const {
   const H5T_class_t own = kind();
   if (own != H5T_INTEGER && own != H5T_FLOAT && own != H5T_ENUM) fail("holds no numbers.");
   const Handle space = held(H5Dget_space(*id_));
-  std::array<hsize_t, H5S_MAX_RANK> start{};
-  std::array<hsize_t, H5S_MAX_RANK> extents{};
+  std::array<hsize_t, H5S_MAX_RANK> start{0, static_cast<hsize_t>(first[1])};
+  std::array<hsize_t, H5S_MAX_RANK> extents{1, 1};
   const int rank = checked(H5Sget_simple_extent_dims(*space, extents.data(), nullptr));
-  const auto width = static_cast<std::int64_t>(rank > 1 ? extents[1] : 1);
-  constexpr std::int64_t values_per_call = 1 << 24;  // so that no call looks like a hang
-  const std::int64_t step = 1 + values_per_call / std::max<std::int64_t>(width, 1);
-  for (std::int64_t done = 0; done < count; done += step) {
-    start[0] = first + done;
-    extents[0] = std::min(step, count - done);
+  extents[1] = std::min<hsize_t>(extents[1] - start[1], count[1]);
+  constexpr hsize_t values_per_call = 1 << 22;  // so that no call looks like a hang
+  const std::int64_t height = chunk()[0];
+  const std::int64_t step =
+      height * (1 + static_cast<std::int64_t>(values_per_call / height / std::max<hsize_t>(extents[1], 1)));
+  for (std::int64_t done = 0; done < count[0]; done += step) {
+    start[0] = first[0] + done;
+    extents[0] = std::min(step, count[0] - done);
     checked(H5Sselect_hyperslab(*space, H5S_SELECT_SET, start.data(), nullptr, extents.data(), nullptr));
     checked(H5Dread(*id_, type, *held(H5Screate_simple(rank, extents.data(), nullptr)), *space, H5P_DEFAULT,
-                    static_cast<char*>(out) + done * width * H5Tget_size(type)));
+                    static_cast<char*>(out) + done * extents[1] * H5Tget_size(type)));
   }
 }
 
@@ -250,6 +245,15 @@ engine::Names Node::strings(std::optional<std::int64_t> length) const {
         [&](hid_t in_memory, void* out) { return H5Dread(*id_, in_memory, H5S_ALL, H5S_ALL, H5P_DEFAULT, out); });
   }
   engine::Names names(checked_length(length, sizeof(std::string)));
+  if (kind() == H5T_INTEGER) {
+    const bool has_sign = H5Tget_sign(*held(H5Dget_type(*id_))) != H5T_SGN_NONE;
+    std::vector<std::int64_t> values(names.size());
+    read_block({}, {std::ssize(values), 1}, has_sign ? H5T_NATIVE_INT64 : H5T_NATIVE_UINT64, values.data());
+    std::transform(values.begin(), values.end(), names.begin(), [&](std::int64_t value) {
+      return has_sign ? std::to_string(value) : std::to_string(static_cast<std::uint64_t>(value));
+    });
+    return names;
+  }
   const std::vector<double> values = numbers<double>();
   std::transform(values.begin(), values.end(), names.begin(), [is_flag = kind() == H5T_ENUM](double value) {
     if (is_flag) return std::string(value == 0 ? "False" : "True");

@@ -6,6 +6,8 @@
 #include <hdf5.h>
 #include <engine/table.hpp>
 
+#include <array>
+#include <limits>
 #include <optional>
 
 namespace cli::hdf5 {
@@ -15,6 +17,8 @@ hid_t native_type() {
   if constexpr (std::is_floating_point_v<T>) return sizeof(T) == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
   return sizeof(T) == 4 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64;
 }
+
+using Extents = std::array<std::int64_t, 2>;
 
 /// A file, a group or a dataset.
 class Node {
@@ -42,8 +46,15 @@ class Node {
   /// Some whole rows, or some elements of a vector.
   template <class T>
   void read(std::int64_t first, std::int64_t count, T* out) const {
-    read_rows(first, count, native_type<T>(), out);
+    read_block({first, 0}, {count, std::numeric_limits<std::int64_t>::max()}, native_type<T>(), out);
   }
+  /// Some columns of some rows, as far as there are any.
+  template <class T>
+  void read(Extents first, Extents count, T* out) const {
+    read_block(first, count, native_type<T>(), out);
+  }
+  /// What is stored and unpacked as one. An array without chunks has its rows.
+  [[nodiscard]] Extents chunk() const;
 
   /// A whole vector, which must have this length if one is given.
   template <class T>
@@ -64,7 +75,7 @@ class Node {
   Result checked(Result result) const;
   [[nodiscard]] Handle held(hid_t id) const;
   [[nodiscard]] std::int64_t checked_length(std::optional<std::int64_t> length, std::size_t bytes_each) const;
-  void read_rows(std::int64_t first, std::int64_t count, hid_t type, void* out) const;
+  void read_block(Extents first, Extents count, hid_t type, void* out) const;
   [[nodiscard]] engine::Names read_strings(hid_t type, std::int64_t count,
                                            const std::function<herr_t(hid_t, void*)>& read) const;
 
@@ -72,16 +83,6 @@ class Node {
   std::string path_;
   std::size_t memory_;
   Handle id_;
-};
-
-/// Some damage to a file crashes the HDF5 library, or sends it round in circles. While this lives, either ends the
-/// program with a message that names the file.
-class DamageGuard {
- public:
-  explicit DamageGuard(const std::string& file);
-  DamageGuard(const DamageGuard&) = delete;
-  DamageGuard& operator=(const DamageGuard&) = delete;
-  ~DamageGuard();
 };
 
 }  // namespace cli::hdf5

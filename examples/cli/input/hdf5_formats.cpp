@@ -13,6 +13,7 @@ bool cli::is_hdf5_file(const std::string& path) {
 #ifdef CCC_HAS_HDF5
 #include "input/gene_columns.hpp"
 #include "input/h5ad.hpp"
+#include "input/hdf5_guard.hpp"
 
 namespace cli {
 namespace {
@@ -27,8 +28,12 @@ engine::Names tenx_groups(const hdf5::Node& root) {
 
 Input read_tenx_h5(const hdf5::Node& root, const Wishes& wishes, Messages& messages) {
   const engine::Names groups = tenx_groups(root);
-  if (groups.size() > 1 && std::count(groups.begin(), groups.end(), wishes.layer) == 0)
+  const bool is_named = std::count(groups.begin(), groups.end(), wishes.layer) > 0;
+  if (groups.size() > 1 && !is_named)
     throw DataError(text(root.file(), " has several genomes. Give --layer with one of ", shown(groups), "."));
+  if (wishes.is_first && !is_named && !wishes.layer.empty() && wishes.layer != "X")
+    throw DataError(text(root.file(), " has no layer ", shown(wishes.layer), ", and only the matrix ", shown(groups),
+                         ". Leave --layer out."));
   const hdf5::Node node = root[groups.size() > 1 ? wishes.layer : groups.front()];
   const engine::Places shape = node["shape"].numbers<std::int64_t>(2);
   std::vector<engine::Alias> columns;
@@ -54,6 +59,8 @@ const Hdf5Format hdf5_formats[] = {
     {[](const hdf5::Node& root) { return root.has("mod"); }, nullptr,
      "MuData. In Python, write one modality as h5ad: mudata.read_h5ad(path, mod='rna').write_h5ad('cells.h5ad')"},
     {[](const hdf5::Node& root) { return root.has("obs") && root.has("var"); }, read_h5ad, nullptr},
+    {[](const hdf5::Node& root) { return root.has("observation/matrix"); }, nullptr,
+     "BIOM. This makes a table of it: biom convert -i FILE -o table.tsv --to-tsv"},
     {[](const hdf5::Node& root) { return root.has("row_attrs"); }, nullptr,
      "a loom file. In Python, with loompy installed: anndata.io.read_loom(path).write_h5ad('cells.h5ad')"},
     {[](const hdf5::Node& root) { return !tenx_groups(root).empty(); }, read_tenx_h5, nullptr},
@@ -67,7 +74,7 @@ const Hdf5Format hdf5_formats[] = {
 bool reads_hdf5() { return true; }
 
 Input read_hdf5(const std::string& path, const Wishes& wishes, Messages& messages) {
-  const hdf5::DamageGuard guard(path);
+  const hdf5::DamageGuard guard(path, wishes.memory);
   const hdf5::Node root(path, wishes.memory);
   const Hdf5Format* format = hdf5_formats;
   while (!format->matches(root)) ++format;

@@ -1,6 +1,7 @@
 #include "input/hdf5_matrix.hpp"
 
 #include "input/gene_columns.hpp"
+#include "input/hdf5_guard.hpp"
 #include "input/source.hpp"
 
 #include <cmath>
@@ -51,15 +52,33 @@ class MatrixReader {
     matrix_.storage = engine::Dense{.values = values.get(), .feature_stride = 1, .object_stride = matrix_.features};
     matrix_.owner = values;
     if (is_whole_) stored_.node.read(0, stored_.cells, values.get());
-    const std::int64_t rows = 1 + piece_values / stored_.genes;
-    std::vector<T> piece(is_whole_ ? 0 : rows * stored_.genes);
-    for (std::int64_t i = 0, first = -rows; !is_whole_ && i < matrix_.objects; ++i) {
-      if (cells_[i] >= first + rows)
-        first = cells_[i], stored_.node.read(first, std::min(rows, stored_.cells - first), piece.data());
-      std::transform(genes_.begin(), genes_.end(), values.get() + i * matrix_.features,
-                     [&](std::int64_t gene) { return piece[(cells_[i] - first) * stored_.genes + gene]; });
-    }
+    if (!is_whole_) sift(values.get());
     return {values.get(), static_cast<std::size_t>(matrix_.features * matrix_.objects)};
+  }
+
+  /// By blocks of whole chunks, so that each is unpacked once at most.
+  void sift(T* values) const {
+    const hdf5::Extents chunk = stored_.node.chunk();
+    const std::int64_t chunks = 1 + piece_values / (chunk[0] * chunk[1]);
+    const std::int64_t width = std::min(stored_.genes, chunks * chunk[1]);
+    const std::int64_t height = chunk[0] * std::max<std::int64_t>(1, chunks * chunk[1] / width);
+    std::vector<T> block(std::min(height, stored_.cells) * width);
+    for (auto cell = cells_.begin(); cell != cells_.end();) {
+      const std::int64_t top = *cell / height * height;
+      const auto below =
+          std::find_if(cell, cells_.end(), [&](std::int64_t own) { return own / height * height != top; });
+      for (auto gene = genes_.begin(); gene != genes_.end();) {
+        const std::int64_t left = *gene / width * width;
+        const std::int64_t across = std::min(width, stored_.genes - left);
+        const auto beyond = std::lower_bound(gene, genes_.end(), left + width);
+        stored_.node.read({top, left}, {std::min(height, stored_.cells - top), across}, block.data());
+        for (auto own = cell; own != below; ++own)
+          std::transform(gene, beyond, values + (own - cells_.begin()) * matrix_.features + (gene - genes_.begin()),
+                         [&](std::int64_t column) { return block[(*own - top) * across + column - left]; });
+        gene = beyond;
+      }
+      cell = below;
+    }
   }
 
   struct Arrays {
@@ -144,7 +163,8 @@ void attach_matrix(engine::Table& table, const StoredMatrix& stored, const Place
   if (std::min(stored.cells, stored.genes) == 0) stored.node.fail("is empty.");
   table.values = {{{.storage = {}, .features = std::ssize(genes), .objects = stored.cells}}};
   table.load = [=, categorical = declared_categorical(table, wishes)](const Places& cells) {
-    const hdf5::DamageGuard guard(stored.node.file());
+    // Room for the values, and as much for the chunks that are unpacked.
+    const hdf5::DamageGuard guard(stored.node.file(), 2 * std::min(wishes.memory, SIZE_MAX / 2));
     const hdf5::Node values = values_of(stored);
     const bool needs_gaps = !wishes.missing.numbers.empty();
     engine::Matrix matrix =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 namespace cli {
 namespace {
@@ -17,18 +18,14 @@ constexpr std::array<std::pair<Meaning, std::string_view>, 4> column_names{{
      " ensembl ensemblgene transcript tx target tracking protein majorityprotein proteingroup uniprot cladename"
      " taxon genefamily compositeelementref "},
     {Meaning::annotation,
-     " identifier entrez entrezgene ncbitax tax taxonomy consensuslineage chr chrom chromosome chromosomename seqname"
+     " identifier entrez entrezgene ncbitax tax taxonomy consensuslineage "
      " strand locus cytoband biotype genebiotype genetype genetitle genedescription genelength effectivelength"
      " efflength startposition endposition fastaheader classcode nearestref geneshortname tss rowm/z rowretentiontime"
      " mzmed mzmin mzmax rtmed rtmin rtmax npeaks averagemz averagertmin "},
     {Meaning::measure,
-     " start end stop length width position pos description coverage total sum mean average m/z mz rt rtmin rtsec "
-     "retentiontime"
-     " retentiontimemin retentionindex mass exactmass neutralmassda mw molweightkda calcmw charge ccs ppm deltappm "
-     "peakwidth score"
-     " sequencecoverage peptides uniquepeptides basemean aveexpr logfc log2fc log2foldchange lfcse pvalue pval padj "
-     "adjpval qvalue fdr"
-     " lod gc gccontent "},
+     " start end stop length width position pos description coverage total sum mean average m/z mz rt rtmin rtsec"
+     " retentiontime retentionindex mass mw molweightkda charge ccs ppm score peptides basemean aveexpr logfc log2fc"
+     " log2foldchange lfcse pvalue pval padj adjpval qvalue fdr lod gc "},
 }};
 
 constexpr std::string_view counter_rows =
@@ -45,7 +42,42 @@ bool is_listed(std::string_view word, std::string_view list) {
          list.find(std::string(" ").append(word).append(" ")) != std::string_view::npos;
 }
 
+bool has_digit(std::string_view name) { return name.find_first_of("0123456789") != std::string_view::npos; }
+
+std::vector<std::string> words_of(std::string_view name) {
+  const std::string lower = lower_case(name);
+  const auto is_letter = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || static_cast<signed char>(letter) < 0;
+  };
+  std::vector<std::string> words;
+  for (auto at = lower.begin(); (at = std::find_if(at, lower.end(), is_letter)) != lower.end();
+       at += std::ssize(words.back()))
+    words.emplace_back(at, std::find_if_not(at, lower.end(), is_letter));
+  return words;
+}
+
+bool is_chromosome_name(std::string_view header) {
+  const std::vector<std::string> words = words_of(header);
+  return !words.empty() && is_listed(words[0], " chr chrom chromosome seqname seqnames seqid contig scaffold ") &&
+         !has_digit(header);
+}
+
+bool has_measure_word(std::string_view header) {
+  std::string spaced;  // so that ExactMass has two words
+  for (const char letter : header) {
+    const bool begins_word = letter >= 'A' && letter <= 'Z' && !spaced.empty() && spaced.back() >= 'a';
+    spaced.append(begins_word ? 1 : 0, ' ') += letter;
+  }
+  const std::vector<std::string> words = words_of(spaced);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (meaning_of(words[i]) == Meaning::measure || (i > 0 && meaning_of(words[i - 1] + words[i]) == Meaning::measure))
+      return true;
+  }
+  return false;
+}
+
 Meaning meaning_of(std::string_view header) {
+  if (is_chromosome_name(header)) return Meaning::annotation;
   std::string name = lower_case(header);
   std::erase_if(name,
                 [](char letter) { return std::string_view(" _.-#()[]%").find(letter) != std::string_view::npos; });
@@ -78,7 +110,8 @@ bool is_unassigned_taxon(std::string_view name) { return name == "UNKNOWN" || na
 
 bool is_second_id_name(std::string_view header) {
   const std::string name = lower_case(header);
-  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
+  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id") ||
+         name.ends_with("uuid");
 }
 
 bool is_frame_line(std::string_view line) {

@@ -1,7 +1,9 @@
 // What the field's tools call the columns and rows that hold no measurements.
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace cli {
 
@@ -18,6 +20,13 @@ bool is_listed(std::string_view word, std::string_view list);
 
 /// Of a column, going by its name without case, spaces and punctuation.
 Meaning meaning_of(std::string_view header);
+
+/// Whether some word of it, or two, name a measure, as in `neutral M mass`.
+bool has_measure_word(std::string_view header);
+bool is_chromosome_name(std::string_view header);
+bool has_digit(std::string_view name);
+/// In lower case.
+std::vector<std::string> words_of(std::string_view name);
 
 /// Whether a column of this name is likely to hold ids.
 bool is_id_name(std::string_view header);

@@ -220,6 +220,9 @@ Layout find_layout(std::string_view content, const std::string& file, Messages& 
   if (sample.size() < 2) {
     for (RecordReader reader(content, layout.delimiter, file); reader.next();)
       continue;  // throws what ended the sample
+    if (content.find("!series_matrix_table_begin") != std::string_view::npos)
+      throw DataError(
+          file + " has no values, as is usual for sequencing. GEO has them in the supplementary files of the series.");
     throw DataError(file + " holds no table: it needs a header line, and rows below it.");
   }
 

@@ -3,7 +3,6 @@
 #include "input/known_names.hpp"
 #include "messages.hpp"
 
-#include <cctype>
 #include <map>
 #include <set>
 
@@ -14,7 +13,8 @@ namespace {
 constexpr std::string_view value_words =
     " fpkm rpkm tpm cpm count counts reads read numreads raw norm normalized normalised area height intensity lfq ibaq "
     "signal"
-    " beta abundance quantity expression value npx expected est unstranded stranded ";
+    " beta abundance quantity expression value npx expected est unstranded stranded methylated unmethylated meth "
+    "unmeth ";
 constexpr std::string_view auxiliary_words =
     " conf lo hi lower upper ci status p pval pvalue padj qvalue fdr detection se sd stderr stdev flag call nbeads mz "
     "rt"
@@ -31,13 +31,7 @@ struct Parts {
 Parts parts_of(std::string_view name) {
   Parts parts;
   bool has_quantity = false;
-  const std::string lower = lower_case(name);
-  const auto is_letter = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || static_cast<signed char>(letter) < 0;
-  };
-  for (auto at = lower.begin(); (at = std::find_if(at, lower.end(), is_letter)) != lower.end();) {
-    const std::string word(at, std::find_if_not(at, lower.end(), is_letter));
-    at += std::ssize(word);
+  for (const std::string& word : words_of(name)) {
     const bool is_auxiliary = is_listed(word, auxiliary_words);
     const bool is_quantity = is_auxiliary || is_listed(word, value_words);
     (is_quantity || is_listed(word, modifying_words) ? parts.quantity : parts.sample) += word + ' ';
@@ -45,6 +39,23 @@ Parts parts_of(std::string_view name) {
     has_quantity |= is_quantity;
   }
   return has_quantity ? parts : Parts{.quantity = "", .sample = parts.sample + parts.quantity};
+}
+
+/// One quantity shows the samples' names. Words beside such a name are then of another quantity, whatever they are.
+void learn_quantities(std::vector<Parts>& all) {
+  std::set<std::string> samples;
+  for (const Parts& own : all) {
+    if (!own.quantity.empty() && !own.sample.empty()) samples.insert(own.sample);
+  }
+  for (Parts& own : all) {
+    for (std::size_t space = 0; (space = own.sample.find(' ', space + 1)) < own.sample.size() - 1;) {
+      std::pair sides(own.sample.substr(0, space + 1), own.sample.substr(space + 1));
+      if (!samples.contains(sides.first)) std::swap(sides.first, sides.second);
+      if (!samples.contains(sides.first) || has_digit(sides.second)) continue;
+      own.sample = sides.first, own.quantity += sides.second;
+      break;
+    }
+  }
 }
 
 /// What the names begin and end with, around a star.
@@ -71,8 +82,12 @@ Families find_families(const std::vector<std::string>& header, const std::vector
     bool is_auxiliary = false;
   };
   std::map<std::string, Members> by_quantity;
-  for (const std::size_t index : columns) {
-    const Parts parts = parts_of(header[index]);
+  std::vector<Parts> all(columns.size());
+  std::transform(columns.begin(), columns.end(), all.begin(),
+                 [&](std::size_t index) { return parts_of(header[index]); });
+  learn_quantities(all);
+  for (auto next = all.begin(); const std::size_t index : columns) {
+    const Parts& parts = *next++;
     Members& own = by_quantity[parts.quantity];
     own.columns.push_back(index), own.samples.insert(parts.sample), own.is_auxiliary = parts.is_auxiliary;
   }

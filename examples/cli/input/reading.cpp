@@ -1,6 +1,7 @@
 #include "input/reading.hpp"
 
 #include "input/column_roles.hpp"
+#include "input/id_columns.hpp"
 #include "input/known_names.hpp"
 #include "input/name_kinds.hpp"
 
@@ -21,19 +22,14 @@ bool is_first_column_ids(const Sheet& sheet) {
 }
 
 bool numbers_its_rows(const Sheet& sheet) {
-  const std::size_t first = sheet.first_cells[0] == "0" ? 0 : 1;
-  for (std::size_t row = 0; row < sheet.rows(); ++row) {
-    if (sheet.first_cells[row] != std::to_string(first + row)) return false;
-  }
+  if (!counts_rows(sheet, 0)) return false;
   return sheet.has_fixed_format ? sheet.layout.annotations > 0 && sheet.layout.header[1] == "Name"
                                 : sheet.layout.header[0].empty();
 }
 
 /// Samples come in numbers, or numbered. Variables have names.
 bool look_like_objects(const Sheet& sheet, const Roles& roles) {
-  const auto is_numbered = [&](std::size_t index) {
-    return sheet.layout.header[index].find_first_of("0123456789") != std::string::npos;
-  };
+  const auto is_numbered = [&](std::size_t index) { return has_digit(sheet.layout.header[index]); };
   const std::size_t numbered = std::count_if(roles.values.begin(), roles.values.end(), is_numbered);
   return 2 * numbered > roles.values.size() || roles.values.size() >= 9 * roles.text.size();
 }
@@ -91,6 +87,8 @@ struct Evidence {
 
 Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) {
   Reading reading{.orientation = Orientation::rows, .ids = ids};
+  if (const auto place = coordinate_columns(sheet); !place.empty() && place[0] == ids)
+    reading.id_parts.assign(place.begin() + 1, place.end());
   for (const std::size_t index : sheet.columns_beside(ids)) {
     if (objects != nullptr && objects->takes(sheet.layout.header[index])) reading.columns.push_back(index);
   }
@@ -106,6 +104,8 @@ Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) 
         reading.columns.empty() || (sheet.census_of(index).numbers > 0 && !mostly_differ(sheet.column(index)));
     (is_data || roles.values.size() + roles.known.size() == 0 ? reading.columns : reading.skipped).push_back(index);
   }
+  for (const std::size_t index : reading.id_parts)
+    std::erase(reading.columns, index), std::erase(reading.skipped, index);
   std::sort(reading.columns.begin(), reading.columns.end());
   std::sort(reading.skipped.begin(), reading.skipped.end());
   return reading;
@@ -113,7 +113,7 @@ Reading by_rows(const Sheet& sheet, std::size_t ids, const ObjectList* objects) 
 
 void doubt_columns(const Sheet& sheet, std::size_t ids, Messages& messages) {
   const Roles roles(sheet, ids);
-  if (roles.text.empty() || Evidence(sheet, ids, roles).says_columns() ||
+  if (roles.text.empty() || ids_in_preamble(sheet) || Evidence(sheet, ids, roles).says_columns() ||
       !(roles.is_about_features || roles.values.size() >= 9 * roles.text.size()))
     return;
   messages.warnings.push_back(text(sheet.file, ": features are read from columns, as ",
@@ -124,12 +124,14 @@ void doubt_columns(const Sheet& sheet, std::size_t ids, Messages& messages) {
 }  // namespace
 
 std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
+  if (const auto ids = ids_in_preamble(sheet)) return ids;
   const bool is_first = is_first_column_ids(sheet);
   if (is_first && !numbers_its_rows(sheet)) return 0;
   if (sheet.has_fixed_format) return 1;
   const auto names_features = [&](std::size_t index) {
     const Meaning meaning = meaning_of(sheet.layout.header[index]);
-    return (meaning == Meaning::feature_id || (is_first && index == 1 && meaning != Meaning::object_id)) &&
+    return (meaning == Meaning::feature_id ||
+            (is_first && index == 1 + sheet.row_numbers.size() && meaning != Meaning::object_id)) &&
            sheet.holds_text(index) && usual_orientation(sheet, index) == Orientation::rows &&
            look_like_objects(sheet, Roles(sheet, index)) && (index == 0 || mostly_differ(sheet.column(index)));
   };
@@ -147,12 +149,14 @@ std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
     const std::vector<std::string> cells = sheet.column(index);
     if (signs_in(cells).of_objects == 2 && std::set(cells.begin(), cells.end()).size() == cells.size()) return index;
   }
+  if (const auto place = coordinate_columns(sheet); !place.empty() && look_like_objects(sheet, Roles(sheet, place[0])))
+    return place[0];
   return is_first ? std::optional<std::size_t>(0) : std::nullopt;
 }
 
 std::optional<Orientation> usual_orientation(const Sheet& sheet, std::optional<std::size_t> ids) {
   if (sheet.has_fixed_format) return Orientation::rows;
-  if (!ids) return Orientation::columns;
+  if (!ids || ids_in_preamble(sheet)) return Orientation::columns;
   const Roles roles(sheet, *ids);
   const Evidence evidence(sheet, *ids, roles);
   const auto has_words = [&](std::size_t index) { return sheet.census_of(index).is_text(); };
@@ -171,7 +175,8 @@ std::optional<Orientation> usual_orientation(const Sheet& sheet, std::optional<s
 
 Reading choose_reading(const Sheet& sheet, Settled settled, Messages& messages) {
   if (!settled.ids && settled.orientation == Orientation::columns) {
-    if (is_first_column_ids(sheet)) settled.ids = 0;
+    settled.ids = ids_in_preamble(sheet);
+    if (!settled.ids && is_first_column_ids(sheet)) settled.ids = 0;
   } else if (!settled.ids) {
     settled.ids = usual_id_column(sheet);
   }

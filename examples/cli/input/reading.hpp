@@ -16,7 +16,8 @@ struct Reading {
   Orientation orientation = Orientation::rows;
   std::optional<std::size_t> ids{};
   std::vector<std::size_t> columns{};
-  std::vector<std::size_t> skipped{};  ///< Since they describe the rows.
+  std::vector<std::size_t> skipped{};   ///< Since they describe the rows.
+  std::vector<std::size_t> id_parts{};  ///< That follow the ids in the rows' names.
 };
 
 /// What the user, or a join, has settled.

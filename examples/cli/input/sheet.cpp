@@ -1,6 +1,7 @@
 #include "input/sheet.hpp"
 
 #include "input/delimited.hpp"
+#include "input/id_columns.hpp"
 #include "input/source.hpp"
 
 #include <algorithm>
@@ -88,7 +89,8 @@ std::vector<std::size_t> Sheet::columns_beside(std::optional<std::size_t> ids) c
   std::vector<std::size_t> indices;
   if (ids != 0U && !has_fixed_format && !layout.header[0].empty()) indices.push_back(0);
   for (std::size_t column = 0; column < columns(); ++column) {
-    if (header_index(column) != ids) indices.push_back(header_index(column));
+    const std::size_t index = header_index(column);
+    if (index != ids && std::count(row_numbers.begin(), row_numbers.end(), index) == 0) indices.push_back(index);
   }
   return indices;
 }
@@ -102,6 +104,7 @@ Sheet parse_sheet(Bytes bytes, const std::string& file, const MissingMarks& miss
   sheet.content = decode_text(bytes, file);
   bytes = {};  // frees what was not UTF-8
   parse_delimited(sheet, memory, messages);
+  find_row_numbers(sheet);
   return sheet;
 }
 

@@ -45,6 +45,7 @@ struct Sheet {
   std::vector<double> values;            ///< The other columns, row-major. NaN unless the cell is a number.
   std::vector<Census> by_row;
   std::vector<Census> by_column;
+  std::vector<std::size_t> row_numbers;  ///< Places in the header of later columns that only hold those.
 
   [[nodiscard]] std::size_t rows() const { return first_cells.size(); }
   [[nodiscard]] std::size_t columns() const { return by_column.size(); }

@@ -163,6 +163,12 @@ std::string as_utf8(std::string_view bytes, const std::string& file) {
 
 }  // namespace
 
+std::string valid_utf8(std::string_view name) {
+  std::string valid;
+  if (!convert(name, "UTF-8", valid)) valid.clear(), convert(name, "ISO-8859-1", valid);
+  return valid;
+}
+
 std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 void check_memory(const std::string& file, std::size_t bytes, std::size_t memory) {

@@ -23,4 +23,7 @@ Bytes decode_text(const Bytes& source, const std::string& file);
 /// Throws if `bytes` are more than `memory`.
 void check_memory(const std::string& file, std::size_t bytes, std::size_t memory);
 
+/// A file's name may be any bytes. Those that are no UTF-8 are taken for Latin-1.
+std::string valid_utf8(std::string_view name);
+
 }  // namespace cli

@@ -1,8 +1,24 @@
 #include "input/table.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace cli {
+namespace {
+
+/// A trend is with the second of two classes, so their order must not be that of the rows.
+void sort_categories(engine::Names& names, std::span<double> codes) {
+  std::vector<std::size_t> order(names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return names[a] < names[b]; });
+  std::vector<double> places(names.size());
+  for (std::size_t i = 0; i < order.size(); ++i) places[order[i]] = static_cast<double>(i);
+  for (double& code : codes) code = std::isnan(code) ? code : places[static_cast<std::size_t>(code)];
+  std::sort(names.begin(), names.end());
+}
+
+}  // namespace
 
 std::size_t Table::bytes() const {
   std::size_t total = sizeof(double) * values.capacity();
@@ -33,6 +49,8 @@ void Table::keep_features(const std::vector<std::size_t>& kept) {
 }
 
 engine::Table hand_over(Table table) {
+  for (auto& [feature, names] : table.categories)
+    sort_categories(names, std::span(table.values).subspan(feature * table.objects.size(), table.objects.size()));
   const auto own = std::make_shared<Table>(std::move(table));
   engine::Matrix matrix{
       .storage = engine::Dense{.values = own->values.data(), .feature_stride = std::ssize(own->objects)},

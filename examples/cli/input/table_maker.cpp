@@ -1,5 +1,6 @@
 #include "input/table_maker.hpp"
 
+#include "input/id_columns.hpp"
 #include "input/known_names.hpp"
 #include "input/source.hpp"
 
@@ -54,7 +55,7 @@ class TableMaker {
     report_words(worded);
     std::vector<std::size_t> coded;
     for (std::size_t feature = 0; feature < table_.features.size(); ++feature) {
-      if (is_declared(kinds_.categorical, feature)) table_.is_categorical[feature] = true;
+      if (is_declared(kinds_.categorical, feature) || would_merge(feature)) table_.is_categorical[feature] = true;
       if (table_.is_categorical[feature] && sheet_.has_names) coded.push_back(feature);
     }
     code_categories(coded);
@@ -65,6 +66,19 @@ class TableMaker {
  private:
   [[nodiscard]] bool is_declared(const std::set<std::string>& names, std::size_t feature) const {
     return names.contains(table_.features[feature]);
+  }
+
+  /// Whether an annotation has ids that differ only in digits that a double lacks.
+  [[nodiscard]] bool would_merge(std::size_t feature) const {
+    const auto values = std::span(table_.values).subspan(feature * table_.objects.size(), table_.objects.size());
+    if (by_row_ || !sheet_.has_names || !is_declared(kinds_.labelled, feature) || !has_huge_integers(values))
+      return false;
+    std::map<double, std::string> spellings;
+    for (std::size_t i = 0; const std::string& cell : sheet_.column(reading_.columns[feature])) {
+      const double value = values[i++];
+      if (!std::isnan(value) && spellings.try_emplace(value, cell).first->second != cell) return true;
+    }
+    return false;
   }
 
   void hold(std::size_t bytes) { check_memory(sheet_.file, held_ += bytes, memory_); }
@@ -82,20 +96,21 @@ class TableMaker {
     if (reading_.columns.empty())
       throw DataError(sheet_.file + " has names, and no values. Separate cells with tabs, commas or semicolons.");
     for (const std::size_t index : reading_.columns) table_.features.push_back(sheet_.layout.header[index]);
-    if (reading_.ids) table_.objects = sheet_.column(*reading_.ids);
+    if (reading_.ids) table_.objects = row_names(sheet_, reading_);
     while (table_.objects.size() < sheet_.rows()) table_.objects.push_back(std::to_string(table_.objects.size()));
     if (by_row_) table_.features.swap(table_.objects);
     std::vector<std::size_t> describing = reading_.skipped;
     for (std::size_t index = 1; by_row_ && index < sheet_.header_index(0); ++index) {
       if (index != reading_.ids) describing.push_back(index);
     }
-    for (std::size_t i = 0; kinds_.has_aliases && i < describing.size(); ++i)
+    for (std::size_t i = 0; by_row_ && kinds_.has_aliases && i < describing.size(); ++i)
       table_.aliases.push_back({sheet_.layout.header[describing[i]], sheet_.column(describing[i])});
     std::vector<std::string> skipped;
     for (const std::size_t index : reading_.skipped) skipped.push_back(sheet_.layout.header[index]);
     if (!skipped.empty())
-      messages_.warnings.push_back(
-          text(sheet_.file, ": skipped the columns that describe the rows: ", shown(skipped, 12)));
+      messages_.warnings.push_back(text(sheet_.file,
+                                        ": skipped the columns that describe the rows: ", shown(skipped, 12),
+                                        by_row_ ? "" : ". To keep one, give --categorical or --numeric with its name"));
   }
 
   void check_names() {

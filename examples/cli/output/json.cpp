@@ -1,5 +1,7 @@
 #include "output/json.hpp"
 
+#include "input/source.hpp"
+
 #include <engine/text.hpp>
 
 #include <iomanip>
@@ -13,7 +15,7 @@ std::string json_of(double value) { return engine::shortest(value); }
 
 std::string json_of(const std::string& word) {
   std::string escaped;
-  for (const unsigned char letter : word) {
+  for (const unsigned char letter : valid_utf8(word)) {
     const bool is_plain = letter >= ' ' && letter != '"' && letter != '\\';
     escaped +=
         is_plain ? engine::text(letter) : engine::text("\\u", std::hex, std::setfill('0'), std::setw(4), +letter);

@@ -113,6 +113,14 @@ def _may_be_rounded(array: NDArray[Any]) -> bool:
     return array.dtype.kind == "f" and bool(np.any(np.isfinite(array) & (np.abs(array) >= np.float64(2**53))))
 
 
+def _would_merge(values: Any) -> bool:
+    """Whether these are ids that differ only in digits that a float lacks."""
+    if values.dtype.kind not in "iu" or values.dtype.itemsize < 8:
+        return False
+    present = np.asarray(values[~_is_missing(values)])
+    return _may_be_rounded(rounded := present.astype(float)) and len(np.unique(rounded)) < len(np.unique(present))
+
+
 def _from_cells(cells: Sequence[Any]) -> Any:
     """NumPy alone makes objects of numbers beside None, a word of NaN among words, and floats of large integers."""
     has_masks = any(cell is np.ma.masked for cell in cells)
@@ -187,6 +195,8 @@ def _from_ordered(present: NDArray[Any], missing: NDArray[np.bool_]) -> Column:
 
 def as_column(values: Any, reading: Reading = Reading.USUAL) -> Column:
     """`values` is one-dimensional, and comes from as_array."""
+    if reading is Reading.LABELS and _would_merge(values):
+        return Column(*_codes(np.asarray(values[~(missing := _is_missing(values))]), missing))
     if is_native(values):
         return Column(readable(values))
     if values.dtype.kind in "cV":

@@ -102,7 +102,8 @@ def as_features(table: Any, reading: Reading = Reading.USUAL, labels: Collection
         return _from_vectors([as_array(own.to_native()) for own in frame.iter_columns()], len(frame), reading, labels)
     if is_pandas(table, "DataFrame"):
         dtypes = set(table.dtypes)
-        if len(dtypes) != 1 or not all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in dtypes):
+        is_plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in dtypes)
+        if len(dtypes) != 1 or not is_plain or (labels and dtypes.pop().kind != "f") or reading is Reading.LABELS:
             return _from_vectors([as_array(column) for _, column in table.items()], len(table), reading, labels)
         table = table.to_numpy().T
     if is_sparse(table):
@@ -112,6 +113,6 @@ def as_features(table: Any, reading: Reading = Reading.USUAL, labels: Collection
         return FeatureSet([Matrix(table.detach() if hasattr(table, "detach") else table, features)], objects)
     if type(table) is np.ndarray and table.dtype == bool and reading is Reading.USUAL:
         table = table.view(np.uint8)
-    if is_native(table):
+    if is_native(table) and reading is not Reading.LABELS:
         return FeatureSet([Matrix(readable(table), len(table))], table.shape[1])
     return _from_vectors(list(table), table.shape[1], reading, labels)

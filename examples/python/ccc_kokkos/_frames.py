@@ -22,8 +22,12 @@ def _foreign_frame(library: Any, columns: dict[str, Any], whole: list[str]) -> A
     """NaN would pass a test such as `> 0.5` there, so what is undefined is null."""
     import narwhals as nw
 
-    frame = nw.from_dict({name: np.asarray(values) for name, values in columns.items()}, backend=library)
-    frame = frame.with_columns(nw.selectors.by_dtype(nw.Float64).fill_nan(None))
+    arrays = {name: np.asarray(values) for name, values in columns.items()}
+    frame = nw.from_dict(
+        {name: own.tolist() if name == "shape" else own for name, own in arrays.items()}, backend=library
+    )
+    reals = [name for name, dtype in frame.schema.items() if dtype == nw.Float64]
+    frame = frame.with_columns(nw.when(~nw.col(name).is_nan()).then(nw.col(name)).alias(name) for name in reals)
     return frame.with_columns(nw.col(name).cast(nw.Int64) for name in whole).to_native()
 
 

@@ -21,12 +21,12 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 COMMAND = os.environ.get("CCC") or shutil.which("ccc", path=Path(sys.executable).parent)
 
 
-def run(*arguments):
+def run(*arguments, before=()):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
 
     return subprocess.run(
-        [COMMAND, "pairs", *arguments, "--threads", "1"],
+        [*before, COMMAND, "pairs", *arguments, "--threads", "1"],
         capture_output=True,
         text=True,
         errors="replace",
@@ -143,6 +143,71 @@ def test_the_h5_of_10x_genomics(tmp_path, version):
             group.create_dataset(name, data=getattr(by_cell, name), compression="gzip", shuffle=True)
         group["shape"] = [7, 90]
     check_same([path, "--ids", "symbol"], pairs(cells[:, version - 2 :], label="symbol"))
+    assert "has no layer 'counts'" in refusal(path, "--layer", "counts")
+
+
+@pytest.mark.parametrize("chunks", [(7, 3), (90, 1), (1, 7), (64, 2)])
+def test_a_part_is_read_from_any_chunks(tmp_path, chunks):
+    cells = made_cells()
+    cells.var["feature_types"] = ["Gene Expression", "Antibody Capture"] * 3 + ["Gene Expression"]
+    with h5py.File(path := written(cells, tmp_path), "r+") as file:
+        file.create_dataset("X", data=file.pop("X")[:], chunks=chunks, compression="gzip")
+    check_same([path, "--where", "type=B"], pairs(cells, where={"type": "B"}))
+
+
+def test_sound_files_of_other_writers_are_read_or_get_their_true_cause(tmp_path):
+    cells = made_cells()
+    cells.X = sparse.csr_matrix(cells.X)
+    cells.var = cells.var[[]]
+    with h5py.File(path := written(cells, tmp_path), "r+") as file:
+        file.pop("raw", None)
+        file["raw"] = h5py.Empty("f")
+        file["var"].attrs.create("column-order", np.array([], object), dtype=h5py.string_dtype())
+        file["layers/a/b"] = cells.X.toarray()[::-1]
+        file["X"].attrs.clear()
+        file["X"].attrs.update(h5sparse_format="csr", h5sparse_shape=cells.shape)
+        layout = h5py.VirtualLayout(cells.shape, "f4")
+        layout[:] = h5py.VirtualSource("elsewhere.h5", "X", cells.shape)
+        file.create_virtual_dataset("layers/far", layout)
+        file.create_group("observation")
+    check_same([path], pairs(cells))
+    check_same([path, "--layer", "a/b"], pairs(cells))
+    assert "virtual" in refusal(path, "--layer", "far")
+    later = bytearray(path.read_bytes())
+    later[8] = 9  # the version of the superblock
+    (tmp_path / "later.h5ad").write_bytes(later)
+    assert "a later HDF5" in refusal(tmp_path / "later.h5ad")
+    with h5py.File(path, "w") as file:
+        file.create_group("observation/matrix")
+    assert "biom convert" in refusal(path)
+
+
+def test_numbers_match_as_they_print(tmp_path):
+    cells = made_cells()
+    doses = np.float32([0.1, 1, 2.5])[np.arange(90) % 3]
+    cells.obs = cells.obs.assign(dose=doses, level=pd.Categorical(doses), donor=2**60 + np.arange(90) % 3)
+    path, expected = written(cells, tmp_path), pairs(cells[::3])
+    for name, value in (("dose", 0.1), ("level", 0.1), ("donor", 2**60)):
+        check_same([path, "--where", f"{name}={value}"], expected)
+        pd.testing.assert_frame_equal(pairs(cells, where={name: value}), expected)
+    check_same([path, "--where", "level=1.0"], pairs(cells[1::3]))
+    check_same([path, "--by", "donor"], pairs(cells, by=cells.obs["donor"].to_numpy()))
+    check_same([path, "--by", "donor"], pairs(cells, by=np.arange(90) % 3))
+
+
+def test_covariates_by_name_and_variable_counts(tmp_path):
+    cells = made_cells(400, 60)
+    random = np.random.default_rng(2)
+    cells.obsm["X_pca"] = random.normal(size=(400, 4))
+    means = np.geomspace(50, 1, 60) * random.lognormal(0, 0.4, (400, 1))
+    means[:, 40:45] *= random.lognormal(0, 1, (400, 5))
+    cells.X = random.poisson(means).astype(np.float32)
+    path, expected = written(cells, tmp_path), pairs(cells, by=cells.obsm["X_pca"][:, :2], top=9)
+    check_same([path, "--by", "X_pca:2", "--top", "9"], expected)
+    pd.testing.assert_frame_equal(pairs(cells, by="X_pca:2", top=9), expected)
+    check_same([path, "--by", "G0", "--top", "9"], pairs(cells, by="E0", top=9))
+    chosen = pairs(cells, most_variable=5)
+    assert {*chosen["x"], *chosen["y"]} == {f"E{i}" for i in range(40, 45)}
 
 
 def test_damage_gets_a_refusal(tmp_path):
@@ -169,9 +234,21 @@ def test_damage_gets_a_refusal(tmp_path):
     for size in random.integers(4, len(sound), 10):
         path.write_bytes(sound[:size])
         assert "cut short" in refusal(path)
-    for _ in range(60):
-        changed = np.frombuffer(sound, np.uint8).copy()
-        changed[random.integers(8, len(sound), 20)] = random.integers(256, size=20)
+
+
+def test_a_few_changed_bytes_get_an_answer_or_a_refusal_within_the_budget(tmp_path):
+    cells = made_cells()
+    cells.X = sparse.csr_matrix(cells.X)
+    sound = np.frombuffer(written(cells, tmp_path, compression="gzip").read_bytes(), np.uint8)
+    near_data = np.flatnonzero(np.convolve(sound != 0, np.ones(9), "same"))[8:]  # most of the file is padding
+    random, path, peak = np.random.default_rng(1), tmp_path / "damaged.h5ad", tmp_path / "peak"
+    statuses = []
+    for _ in range(int(os.environ.get("CCC_DAMAGED_FILES", "150"))):
+        changed = sound.copy()
+        changed[random.choice(near_data, 3)] = random.integers(256, size=3)
         path.write_bytes(changed.tobytes())
-        done = run(path, "--by", "type,age")
+        done = run(path, "--by", "type,age", "--memory", "50M", before=["time", "-qf%M", "-o", peak])
         assert done.returncode == 0 or (done.returncode == 1 and "ccc: error" in done.stderr), done.stderr
+        assert int(peak.read_text()) < 100_000  # in kB, with the program itself
+        statuses.append(done.returncode)
+    assert set(statuses) == {0, 1}

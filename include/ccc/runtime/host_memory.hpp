@@ -53,7 +53,7 @@ CCC_RARE inline std::size_t number_after(const std::string& text, const std::str
 struct GroupMemory {
   std::size_t limit = no_limit;
   std::size_t free =
-      no_limit;  ///< Beside what all of the group's processes hold. Cached files yield, and do not count.
+      no_limit;  ///< Beside what all of the group's processes hold. Cached files yield, and shared memory does not.
 };
 
 /// The least among this process's control groups of Linux, of either version, and their ancestors. `groups` is the text
@@ -61,7 +61,8 @@ struct GroupMemory {
 CCC_RARE inline GroupMemory control_group_memory(const std::string& groups, const std::string& mount) {
   const std::string lines = "\n" + groups;
   GroupMemory least;
-  const auto visit = [&](const std::string& key, const char* folder, const char* file, const char* held_key) {
+  const auto visit = [&](const std::string& key, const char* folder, const char* file, const char* held_key,
+                         const char* shared_key) {
     const std::size_t found = lines.find(key);
     if (found == std::string::npos) return;
     const std::size_t path = found + key.size();
@@ -70,15 +71,16 @@ CCC_RARE inline GroupMemory control_group_memory(const std::string& groups, cons
         return read_small_file(std::string(mount).append(folder).append(group).append(name));
       };
       if (const std::size_t limit = number_after(read(file), "", no_limit); limit < no_limit / 4) {
-        const std::size_t held = number_after("\n" + read("/memory.stat"), held_key, 0);
+        const std::string stat = "\n" + read("/memory.stat");
+        const std::size_t held = number_after(stat, held_key, 0) + number_after(stat, shared_key, 0);
         least = {.limit = std::min(least.limit, limit), .free = std::min(least.free, limit - std::min(limit, held))};
       }
       if (!group.starts_with('/')) return;
     }
   };
-  visit("\n0::", "", "/memory.max", "\nanon ");
-  visit("\n0::", "", "/memory.high", "\nanon ");
-  visit(":memory:", "/memory", "/memory.limit_in_bytes", "\ntotal_rss ");
+  visit("\n0::", "", "/memory.max", "\nanon ", "\nshmem ");
+  visit("\n0::", "", "/memory.high", "\nanon ", "\nshmem ");
+  visit(":memory:", "/memory", "/memory.limit_in_bytes", "\ntotal_rss ", "\ntotal_shmem ");
   return least;
 }
 
