@@ -78,10 +78,10 @@ def atlas_of(seed: int, objects: int, **options: Any) -> tuple[Any, Any]:
     return counts, {"type": kind.astype(str), "donor": donor.astype(str)}
 
 
-def bulk(features: int, objects: int, seed: int) -> NDArray[Any]:
+def bulk(features: int, objects: int, seed: int, shape: float = 8) -> NDArray[Any]:
     random = np.random.default_rng(seed)
     means = 100 * random.lognormal(0, 1.2, (features, 1)) * random.lognormal(0, 0.4, objects)
-    return random.poisson(means * random.gamma(8, 1 / 8, means.shape))
+    return random.poisson(means * random.gamma(shape, 1 / shape, means.shape))
 
 
 NULLS: dict[str, Null] = {
@@ -102,6 +102,10 @@ NULLS: dict[str, Null] = {
     **{
         f"bulk, {features} genes of {objects} samples": lambda seed, size=(features, objects): (bulk(*size, seed), None)
         for features, objects in ((1200, 8), (1200, 14), (40, 300), (99, 300), (99, 10))
+    },
+    **{
+        f"bulk with next to no noise, {objects} samples": lambda seed, own=objects: (bulk(300, own, seed, 1e4), None)
+        for objects in (10, 40, 300)
     },
     "donors(1000, 8000)": lambda seed: w.donors(1000, 8000, seed, 0),
     "atlas(1200, 6000)": lambda seed: atlas_of(seed, 6000),

@@ -82,6 +82,13 @@ def test_a_few_samples_are_adjusted_too():
     assert set(map(tuple, listed(found))) <= {(0, 1)}
 
 
+@pytest.mark.parametrize("objects", [8, 14, 40])
+def test_counts_that_depth_all_but_orders_give_no_list(objects):
+    random = np.random.default_rng(objects)
+    means = [200 * random.lognormal(0, 1.5, (300, 1)) * random.lognormal(0, 0.5, objects) for _ in range(20)]
+    assert sum(len(pairs(random.poisson(own), fdr=0.05)) > 0 for own in means) <= 2
+
+
 def test_a_panel_has_the_depth_and_the_counts_of_its_whole_table():
     raw = counts(0.3, 1000)
     logs = np.log2(1 + raw * (1e3 / raw.sum(axis=0)))

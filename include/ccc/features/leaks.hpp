@@ -21,7 +21,15 @@ struct LeakModel {
     double leaked = 0;
     for (std::int32_t column = 0; column < columns; ++column)
       leaked += sums[column] == 0 ? 0 : errors[column] * (sums[column] * sums[column] - left / (present - rank));
-    return static_cast<float>(sqrt(1.0 * present) * larger(leaked, 0.0) / left);
+    return static_cast<float>(sqrt(1.0 * present) *
+                              (larger(leaked, 0.0) / left + of_grain(left / squares, present, rank)));
+  }
+
+  /// Where a number all but orders the objects, a rank moves by a few places, and only where others lie close. That is
+  /// the same for all features. Its share is about one over those places, and the factor is from null counts.
+  [[nodiscard]] KOKKOS_FUNCTION static double of_grain(double share_left, std::int32_t present, std::int32_t rank) {
+    const double noise = smaller(share_left * (present - 1) / (present - rank), 1.0);
+    return smaller(1.5 * (1 - noise) * (1 - noise) / (present * sqrt(noise)), 2.0);
   }
 
   /// From residuals' sums by row, and their sum of squares: by what the finer columns explain of them beyond chance.

@@ -87,7 +87,7 @@ class DepthMeter {
     if (!is_asked && !(counted && counted->has_own_units)) {
       if (!rise_together()) return {};
       const bool are_amounts =
-          counted || depth.values == Depth::Values::scaled || (sample.is_skewed() && !sample.is_one_scale());
+          counted || depth.values == Depth::Values::scaled || (sample.are_amounts() && !sample.is_one_scale());
       if (is_short && !are_residuals && (set_.size() < least_for_amounts || !are_amounts)) return {.is_doubtful = true};
     }
     require(

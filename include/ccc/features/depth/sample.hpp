@@ -56,10 +56,9 @@ class Sample {
 
   [[nodiscard]] double usual_spread() const { return quantile_of(spreads_); }
 
-  /// Amounts have a long upper tail. A few objects hardly show it, and then features that differ widely in size do.
-  [[nodiscard]] bool is_skewed() const {
-    const bool differ_widely = objects_ < 50 && quantile_of(means_, 0.9) > 5 * quantile_of(means_, 0.1);
-    return !has_negatives && quantile_of(skews_) > (differ_widely ? 0 : 0.5);
+  /// They have a long upper tail. Where that hardly shows, they differ more widely in size than other features do.
+  [[nodiscard]] bool are_amounts() const {
+    return is_skewed() || (objects_ < 50 ? differ_by(5) : are_whole && differ_by(15));
   }
 
   [[nodiscard]] bool is_linear() const {
@@ -102,6 +101,14 @@ class Sample {
   }
 
  private:
+  [[nodiscard]] bool differ_by(double factor) const {
+    return !has_negatives && quantile_of(means_, 0.9) > factor * quantile_of(means_, 0.1);
+  }
+
+  [[nodiscard]] bool is_skewed() const {
+    return !has_negatives && quantile_of(skews_) > (objects_ < 50 && differ_by(5) ? 0 : 0.5);
+  }
+
   void add_feature(std::span<const float> values) {
     double count = 0;
     double mean = 0;
