@@ -39,7 +39,7 @@ python_package() {
   python3 -m venv "$dist/clean"
   "$dist/clean/bin/pip" install -q "$wheel"
   env -i "PATH=$dist/clean/bin" python -c 'import ccc_kokkos; assert ccc_kokkos.ccc(range(9), range(9)) == 1'
-  env -i "PATH=$dist/clean/bin" ccc pairs examples/data/all_top400.tsv --top 1 | grep 0.93798828125
+  env -i "PATH=$dist/clean/bin" ccc pairs examples/data/all_top400.tsv --top 1 --sort ccc | grep 0.93798828125
   "$work/venv/bin/pip" install -q "$wheel[test]"
   "$work/venv/bin/pytest" -q -p no:cacheprovider examples/python/tests
 }

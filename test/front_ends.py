@@ -25,6 +25,8 @@ JOBS = [
     {"most_variable": 40, "by": ["sex", "age"], "combine": "range", "units": "BT", "fdr": 1, "top": 20, "seed": 2},
     {"against": True, "fdr": 0.05, "min_objects": 60},
     {"against_features": ["1325_at", "37280_at"], "namesakes": True},
+    {"test": "shapes", "shape": ["y dips", "falling"], "top": 50},
+    {"against_annotations": ["mol.biol"], "each_class": True, "fdr": 0.01},
 ]
 
 

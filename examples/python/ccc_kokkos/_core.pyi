@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,17 @@ def info() -> dict[str, str]: ...
 def cluster_counts(k: int | list[int] | None, objects: int, /) -> list[int]: ...
 def options() -> list[tuple[str, str, str, str, bool]]: ...
 def join(control: Control, x: list[str], y: list[str], /) -> tuple[list[int], list[int]]: ...
+def modules(
+    features: int,
+    ends: list[int],
+    evidence: list[float],
+    shapes: list[str],
+    neighbors: int,
+    resolution: float,
+    min_size: int,
+    leiden: Callable[[list[int], list[float]], list[int]],
+    /,
+) -> tuple[list[int], list[float]]: ...
 def names_units(title: str, /) -> bool: ...
 def better_layer(
     control: Control, given: Mapping[str, list[str]], layers: list[str], first_values: list[float], /

@@ -48,12 +48,12 @@ def quantiles(p_values: NDArray[np.float64]) -> str:
     return _svg(figure)
 
 
-def against_spearman(points: Rows) -> str:
+def against_trend(points: Rows) -> str:
     ax = (figure := _figure(4.6, 3.8)).subplots()
-    marked = points["is_only_ccc"]
-    for own, colour, label in ((~marked, "0.6", "other listed pairs"), (marked, "tab:red", "found by CCC alone")):
+    marked = points["is_non_linear"]
+    for own, colour, label in ((~marked, "0.6", "with a trend"), (marked, "tab:red", "non-linear")):
         ax.scatter(
-            points["spearman"][own],
+            points["trend"][own],
             points["ccc"][own],
             9,
             colour,
@@ -62,7 +62,7 @@ def against_spearman(points: Rows) -> str:
             label=label,
             rasterized=True,
         )
-    ax.set(xlabel="Spearman's correlation", ylabel="CCC", xlim=(-1, 1), xticks=[-1, -0.5, 0, 0.5, 1], ylim=(0, None))
+    ax.set(xlabel="Trend", ylabel="CCC", xlim=(-1, 1), xticks=[-1, -0.5, 0, 0.5, 1], ylim=(0, None))
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, handletextpad=0, markerscale=2)
     return _svg(figure)
 

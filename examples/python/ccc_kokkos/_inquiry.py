@@ -65,13 +65,15 @@ class Inquiry:
         self.given = job.given
         self.names = [[str(name) for name in job.names(study, of_y)] for of_y in (False, True)]
 
-    def ask(self, options: Mapping[str, Any], among: Rows | None = None, keeps_selection: bool = False) -> Rows:
-        """With these options in place of the job's selection, or of its limits alone, and by default with p-values."""
-        self._revise(options, among, keeps_selection)
+    def ask(self, options: Mapping[str, Any], among: Rows | None = None) -> Rows:
+        """With these options in place of the job's selection, and by default with p-values."""
+        self._revise(options, among)
         return rows_of(self.study)
 
     def pictures(self, rows: Rows) -> Sequence[Picture]:
-        self._revise({"correlations": "pearson"}, rows, False)
+        if len(rows["x"]) == 0:
+            return []
+        self._revise({"correlations": "pearson"}, rows)
         categories = [self.study.categories(of_y) for of_y in (False, True)]
         pictures = []
         for i, (has_residuals, *values) in enumerate(self.study.values(rows["x"].tolist(), rows["y"].tolist())):
@@ -99,8 +101,8 @@ class Inquiry:
         levels, codes = np.unique(values, return_inverse=True)
         return Variable(name, codes.astype(np.float64), [f"{level:g}" for level in levels])
 
-    def _revise(self, options: Mapping[str, Any], among: Rows | None, keeps_selection: bool) -> None:
-        dropped = {"ranks", "sort", "with", *(("top", "neighbors", "fdr") if keeps_selection else SELECTIONS)}
+    def _revise(self, options: Mapping[str, Any], among: Rows | None) -> None:
+        dropped = {"ranks", "sort", "with", *SELECTIONS}
         given = {name: words for name, words in self.given.items() if name not in dropped}
         x, y = ([], []) if among is None else (among["x"].tolist(), among["y"].tolist())
         given |= as_given({"correlations": "p", **options})

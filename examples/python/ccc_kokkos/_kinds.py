@@ -23,6 +23,12 @@ def is_anndata(value: object) -> bool:
     return anndata is not None and isinstance(value, anndata.AnnData | anndata.Raw)
 
 
+def check_writable(adata: Any) -> None:
+    """Before the work, whose result goes into it."""
+    if adata.isbacked and adata.is_view:
+        raise ValueError("a view of a backed AnnData cannot hold results: give view.to_memory()")
+
+
 def is_sparse(value: object) -> bool:
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))

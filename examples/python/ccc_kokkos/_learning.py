@@ -11,7 +11,7 @@ from . import _core, _runner
 from ._columns import Column, as_array, as_column
 from ._features import as_features, from_columns
 from ._job import job_within, provenance_of
-from ._kinds import foreign_frame, is_anndata, is_pandas, is_sparse
+from ._kinds import check_writable, foreign_frame, is_anndata, is_pandas, is_sparse
 from ._options import K, Permutations, StudyOptions, as_given, takes
 from ._progress import Progress
 from ._tables import EngineTable, as_table
@@ -86,10 +86,12 @@ def neighbors(
     """Return the network of each feature's strongest pairs, as a symmetric sparse matrix of their coefficients.
 
     For AnnData it goes to `varp[key_added + "_connectivities"]` instead, beside `_distances` with 1 - CCC, and the
-    settings go to `uns[key_added]`.
+    settings go to `uns[key_added]`. Its `raw` has no place for them, and gets the matrix.
     """
     from scipy import sparse
 
+    if is_filled := is_anndata(data) and hasattr(data, "varp"):
+        check_writable(data)
     job = job_within(data, options, neighbors=n_neighbors, min=min, fdr=fdr, sort=sort)
     (x, y, columns), origins, provenance = job.run(
         lambda study: (study.rows(), np.array(study.origins(False)), provenance_of(study)), progress
@@ -100,7 +102,7 @@ def neighbors(
     x, y = (origins[x], origins[y]) if is_whole else (x, y)
     network = sparse.csr_matrix((np.tile(columns[0][2], 2), (np.r_[x, y], np.r_[y, x])), shape=(size, size))
     network.eliminate_zeros()
-    if not is_anndata(data):
+    if not is_filled:
         return network
     distances = network.copy()
     distances.data = 1 - distances.data

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import operator
 import random
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inquiry import Rows, rows_of
+from . import _core
+from ._inquiry import Rows, rows_at, rows_of
 from ._job import job_within, provenance_of
-from ._kinds import is_anndata, is_sparse
+from ._kinds import check_writable, is_anndata, is_sparse
 from ._options import StudyOptions, takes
 from ._progress import Progress
+from ._results import as_result, as_rows, has_two_sets, names_in
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -28,27 +31,27 @@ def import_igraph() -> Any:
     return igraph
 
 
-def communities(
-    rows: Rows, features: int, resolution: float = 1, min_size: int = 4, seed: int = 0
-) -> NDArray[np.int64]:
-    """Each feature's module, numbered from 1 by falling size."""
+def find_modules(
+    rows: Rows, features: int, fdr: float, neighbors: int = 10, resolution: float = 1, min_size: int = 4, seed: int = 0
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Each feature's module, numbered from 1 by falling size, and its strength there."""
     igraph = import_igraph()
-    is_link = rows["ccc"] > 0
-    graph = igraph.Graph(
-        features, np.c_[rows["x"], rows["y"]][is_link].tolist(), edge_attrs={"ccc": rows["ccc"][is_link].tolist()}
-    )
-    igraph.set_random_number_generator(random.Random(seed))
+
+    def leiden(ends: list[int], weights: list[float]) -> list[int]:
+        graph = igraph.Graph(features, list(zip(ends[::2], ends[1::2], strict=True)))
+        return list(graph.community_leiden("modularity", weights or None, resolution, n_iterations=4).membership)
+
+    if "q" not in rows:
+        raise ValueError("modules need tested pairs: give pairs() an fdr")
+    rows = rows_at(rows, rows["q"] <= fdr)
+    evidence = rows["evidence"] if "evidence" in rows else -np.log10(np.maximum(rows["p"], 1e-300))
+    links = np.c_[rows["x"], rows["y"]].ravel().tolist(), evidence.tolist(), list(map(str, rows.get("shape", ())))
+    igraph.set_random_number_generator(random.Random(operator.index(seed)))
     try:
-        found = np.array(graph.community_leiden("modularity", "ccc", resolution, n_iterations=4).membership)
+        numbers, strengths = _core.modules(features, *links, neighbors, resolution, min_size, leiden)
     finally:
         igraph.set_random_number_generator(random)
-    # One link in twenty may be false, so a member needs two that hold it in its module.
-    graph.delete_edges(np.flatnonzero(found[rows["x"][is_link]] != found[rows["y"][is_link]]).tolist())
-    is_held = np.array(graph.coreness()) >= 2
-    sizes = np.bincount(found[is_held], minlength=features)
-    numbers = np.empty(features, np.int64)
-    numbers[np.argsort(-sizes, kind="stable")] = 1 + np.arange(features)
-    return np.where(is_held & (sizes[found] >= min_size), numbers[found], NO_MODULE)
+    return np.array(numbers, np.int64), np.array(strengths)
 
 
 def _first_component(values: Any) -> NDArray[np.float64]:
@@ -88,32 +91,49 @@ def modules(
     fdr: float = 0.05,
     resolution: float = 1.0,
     min_size: int = 4,
+    strength: bool = False,
     key_added: str = "ccc",
     progress: Progress = False,
     **options: Unpack[StudyOptions],
 ) -> Any:
     """Return a Series with each feature's module, numbered from 1 by falling size, or a missing value.
 
-    They are Leiden's communities among the neighbours that pass `fdr`. A higher `resolution` gives smaller ones. For
-    AnnData they also go to `var[key_added + "_module"]`, and each object's scores to `obsm[key_added + "_modules"]`.
+    They are Leiden's communities among the neighbours that pass `fdr`, with opposed programmes apart. A higher
+    `resolution` gives smaller ones. `data` may be a result of `pairs`. With `strength`, return a frame that also has
+    each member's evidence within its module, over that of the best member. For AnnData both also go to `var`, as
+    `key_added + "_module"` and `"_strength"`, and each object's scores to `obsm[key_added + "_modules"]`.
     """
     import pandas as pd
 
     import_igraph()
-    job = job_within(data, options, neighbors=n_neighbors, fdr=fdr)
-    rows, names, origins, provenance = job.run(
-        lambda study: (rows_of(study), job.names(study, False), study.origins(False), provenance_of(study)), progress
+    is_filled = is_anndata(data) and hasattr(data, "obs")
+    if (result := as_result(data)) is not None:
+        provenance, names = getattr(data, "attrs", {}).get("ccc", {}), names_in(result, "xy")
+        if unused := options.keys() - {"seed"}:
+            raise TypeError(f"a list of pairs is taken as it is: give {unused.pop()} to pairs()")
+        if has_two_sets(provenance):
+            raise ValueError("modules are within one set of features, and this list pairs two")
+        rows = as_rows(result, [names, names])
+    else:
+        if is_filled:
+            check_writable(data)
+        job = job_within(data, options, neighbors=n_neighbors, fdr=fdr)
+        rows, names, origins, provenance, has_counts = job.run(
+            lambda own: (rows_of(own), job.names(own, False), own.origins(False), provenance_of(own), own.has_counts()),
+            progress,
+        )
+    numbers, strengths = find_modules(
+        rows, len(names), fdr, n_neighbors, resolution, min_size, options.get("seed") or 0
     )
-    numbers = communities(rows, len(names), resolution, min_size, options.get("seed") or 0)
     if is_anndata(data):
-        kept, numbers, names = numbers, np.full(data.n_vars, NO_MODULE), data.var_names
-        numbers[origins or slice(None)] = kept
-    found = pd.Series(numbers, names, "Int64", "module").mask(numbers == NO_MODULE)
+        spread = np.zeros((2, data.n_vars))
+        spread[:, origins or slice(None)] = numbers, strengths
+        numbers, strengths, names = spread[0].astype(np.int64), spread[1], data.var_names
+    found = pd.DataFrame({"module": pd.array(numbers, "Int64"), "strength": strengths}, names)
+    found.loc[numbers == NO_MODULE] = np.nan
     found.attrs["ccc"] = provenance
-    if is_anndata(data) and hasattr(data, "obs"):
-        adjustment = provenance["adjustment"]
-        are_raw_counts = "depth" in adjustment.get("covariates", []) and not adjustment["recovered_counts"]
-        scores = _scores(job.x.data.T, numbers, are_raw_counts and job.x.data.min() >= 0)
-        data.var[f"{key_added}_module"] = found.array
-        data.obsm[f"{key_added}_modules"] = pd.DataFrame(scores, data.obs_names)
-    return found
+    if is_filled:
+        data.obsm[f"{key_added}_modules"] = pd.DataFrame(_scores(job.x.data.T, numbers, has_counts), data.obs_names)
+        for name, column in found.items():
+            data.var[f"{key_added}_{name}"] = column.array
+    return found if strength else found["module"]

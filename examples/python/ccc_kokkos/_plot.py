@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from . import _core, _runner
 from ._columns import Column, as_array, as_column
-from ._inquiry import Inquiry, Picture
+from ._features import from_columns
+from ._inquiry import Inquiry, Picture, rows_of
 from ._job import Job, provenance_of
 from ._kinds import is_anndata, is_on_gpu, is_pandas, is_sparse
-from ._options import K, StudyOptions, as_word, cluster_counts
+from ._options import K, StudyOptions, as_given, as_word, cluster_counts
 from ._scatter import Variable, draw_pair, shortened
-from ._tables import as_table
+from ._tables import EngineTable, as_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,7 +70,12 @@ def _plain_picture(x: Any, y: Any, k: K) -> Picture:
     coefficient, k_x, k_y, sides[0].cuts, sides[1].cuts = _runner.run(
         lambda _: _core.explain(sides[0].values.tolist(), sides[1].values.tolist(), categorical, counts)
     )
-    return Picture(sides[0], sides[1], {"ccc": coefficient, "k_x": k_x, "k_y": k_y})
+    columns = from_columns([Column(side.values, side.categories) for side in sides], len(sides[0].values))
+    names = {place: list(map(as_word, own)) for place, own in columns.labels.items()}
+    tables, given = {"x": EngineTable("the pair", columns, categories=names)}, as_given({"k": k, "correlations": "p"})
+    rows = _runner.run(lambda control: rows_of(_core.Study(control, tables, given, False)))
+    row = {name: values[0] for name, values in rows.items()}
+    return Picture(sides[0], sides[1], row | {"ccc": coefficient, "k_x": k_x, "k_y": k_y})
 
 
 def _picture_in(data: Any, x: Any, y: Any, options: dict[str, Any]) -> tuple[Picture, Variable | None, list[int], str]:
@@ -78,7 +84,8 @@ def _picture_in(data: Any, x: Any, y: Any, options: dict[str, Any]) -> tuple[Pic
 
     def work(study: _core.Study) -> tuple[Picture, Variable | None, list[int], str]:
         inquiry = Inquiry(job, study)
-        rows, provenance = inquiry.ask({"correlations": None}), provenance_of(study)
+        has_shapes = job.given.keys().isdisjoint(("combine", "bins"))
+        rows, provenance = inquiry.ask({} if has_shapes else {"correlations": None}), provenance_of(study)
         if len(rows["x"]) != 1:
             raise ValueError(f"{x!r} and {y!r} must name one pair, not {len(rows['x'])}")
         how = provenance["adjustment"]
@@ -107,13 +114,14 @@ def _as_frame(x: Any, y: Any) -> Any:
     return pd.DataFrame(dict(zip(labels, columns, strict=True)), x.index if is_pandas(x, "Series") else None)
 
 
-def _title(row: dict[str, float], adjustment: str) -> str:
+def _title(row: dict[str, Any], adjustment: str) -> str:
     if np.isnan(row["ccc"]):
         return "CCC is undefined"
     title = f"CCC = {row['ccc']:.3f}" + (
         "" if np.isnan(row["k_x"]) else f" at k = {row['k_x']:.0f} and {row['k_y']:.0f}"
     )
-    return f"{title}\n{shortened(adjustment)}" if adjustment else title
+    shape = f"{shortened(row['shape'], 18)}, trend {row['trend']:.2f}, p = {row['p']:.2g}" if row.get("shape") else ""
+    return "\n".join(filter(None, (title, shape, shortened(adjustment))))
 
 
 def _own_axes() -> Axes:
@@ -135,13 +143,13 @@ def plot_pair(
     ax: Axes | None = None,
     **keywords: Any,
 ) -> Axes:
-    """Draw x against y with the winning cut lines, coloured by `hue`. Two Series are joined on their index.
+    """Draw x against y with the winning cut lines, coloured by `hue`, under the shape and trend.
 
     With `by`, the coefficient is adjusted as in `pairs`, and the first categorical covariate is the hue by default.
     With `data`, x and y name two of its features, keywords such as `layer` and `where` apply, and the coefficient is
     that of a list from `pairs`: counts are adjusted for depth. By the method of ranks, the residuals are drawn.
 
-    Further keywords go to Axes.scatter. A Series among them, or for `hue`, follows the index too.
+    Further keywords go to Axes.scatter. Series, among those too, are joined on their index.
     """
     if data is None and (isinstance(x, str) or isinstance(y, str)):
         raise TypeError("to plot features by name, give their table as data=")
@@ -177,7 +185,7 @@ def plot_pair(
 
     ax = ax or _own_axes()
     draw_pair(ax, picture.x, picture.y, colours, keywords)
-    ax.set_title(_title(picture.row, adjustment), parse_math=False)
+    ax.set_title(_title(picture.row, adjustment), fontsize="medium", parse_math=False)
     if (figure := ax.get_figure()) is not None and len(figure.axes) == 1 and figure.figure.get_layout_engine() is None:
         figure.figure.set_layout_engine("constrained")  # which makes room for the labels and the legend
     return ax

@@ -12,7 +12,6 @@ from ._features import FeatureSet, as_features
 from ._kinds import foreign_frame, foreign_series, is_anndata, is_on_gpu, is_pandas, is_sparse
 from ._options import as_word
 
-
 _MOST_NAMED = 4096  # categories of a feature, for the names of its shapes
 
 

@@ -4,11 +4,13 @@
 #include <engine/engine.hpp>
 #include <engine/genes.hpp>
 #include <engine/join.hpp>
+#include <engine/modules.hpp>
 #include <engine/names.hpp>
 #include <engine/options.hpp>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -248,6 +250,15 @@ std::pair<engine::Places, engine::Places> join(Control& control, const engine::N
   return {std::move(matches.in_first), std::move(matches.in_second)};
 }
 
+std::pair<std::vector<std::int32_t>, std::vector<double>> modules(std::int32_t features, std::vector<std::int32_t> ends,
+                                                                  std::vector<double> evidence, engine::Names shapes,
+                                                                  std::int32_t neighbors, double resolution,
+                                                                  std::int32_t min_size, const engine::Leiden& leiden) {
+  auto [numbers, strengths] = engine::find_modules({features, std::move(ends), std::move(evidence), std::move(shapes)},
+                                                   {neighbors, resolution, min_size}, leiden);
+  return {std::move(numbers), std::move(strengths)};
+}
+
 nb::list options() {
   constexpr std::array types{"flag", "whole", "real", "word", "words"};
   nb::list all;
@@ -307,6 +318,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       may_be_none, nb::arg());
   module.def("options", options);
   module.def("join", join);
+  module.def("modules", modules);
   module.def("names_units", [](const std::string& title) { return engine::names_units(title); });
   module.def("better_layer", [](Control& control, const engine::Given& given, const engine::Names& layers,
                                 const std::vector<float>& first_values) {

@@ -1,6 +1,8 @@
 """Differences, modules, exports and the report."""
 
 import os
+import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -17,7 +19,7 @@ from matplotlib.figure import Figure
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
-from ccc_kokkos import modules, pairs, plot_pair, report
+from ccc_kokkos import modules, neighbors, pairs, plot_pair, report
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(pairs would pass|adjusted for|measure depth poorly)")
 ODD_NAMES = ["<script>alert(1)</script>", '$a_$ & "b"', "基因", "=1+1"]
@@ -84,6 +86,40 @@ def test_planted_modules_come_back():
     assert modules(planted_modules().iloc[:, 150:]).isna().all()
 
 
+def test_a_lone_module_is_one_and_opposed_programmes_are_two():
+    random = np.random.default_rng(3)
+    state = random.normal(size=(400, 1))
+    for size in (30, 100, 400):
+        assert (modules(pd.DataFrame(state + random.normal(size=(400, size))), seed=np.int64(3)) == 1).all()
+    values = np.c_[state * np.r_[np.ones(8), -np.ones(6)], 2 * np.abs(state) * np.ones(3)]
+    found = modules(pd.DataFrame(values + 0.5 * random.normal(size=values.shape)))
+    assert (found[:8].nunique(), found[8:14].nunique(), found.nunique(), found.count()) == (1, 1, 2, 17)
+
+
+def test_modules_take_a_list_and_give_strengths():
+    frame = planted_modules().iloc[:, :40]
+    frame["g15"] += np.random.default_rng(0).normal(size=300)
+    listed, expected = pairs(frame, fdr=0.05), modules(frame, strength=True)
+    found = modules(listed, strength=True).reindex(frame.columns)
+    assert adjusted_rand_score(found["module"], expected["module"]) == 1
+    assert (found["strength"].iloc[10:20].idxmin(), found["strength"].max()) == ("g15", 1)
+    with pytest.raises(ValueError, match="tested pairs"):
+        modules(pairs(frame, top=9))
+    with pytest.raises(ValueError, match="one set"):
+        modules(pairs(frame, against_features="g1", fdr=0.05))
+
+
+def test_raw_and_backed_views_work_or_fail_first(tmp_path):
+    cells = planted_cells()
+    cells.raw = cells
+    assert neighbors(cells.raw).shape == (400, 400)
+    assert modules(cells.raw).count() > 50
+    cells.write_h5ad(tmp_path / "cells.h5ad")
+    for call in (modules, neighbors):
+        with pytest.raises(ValueError, match="to_memory"):
+            call(anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")[:900], progress=pytest.fail)
+
+
 def test_anndata_gets_modules_and_scores_that_can_be_saved(tmp_path):
     cells = planted_cells()
     modules(cells, only_features=cells.var_names[5:])
@@ -116,13 +152,16 @@ def test_the_report_is_one_page_in_which_names_stay_text(tmp_path):
     page = Page(tmp_path / "r.html")
     assert not {"script", "i", "link"} & set(page.tags)
     assert all(link.startswith(("#", "data:")) for link in page.links)
-    assert page.tags.count("svg") == 2 + 6 + 6 + 1
-    listed = len(pairs(frame, by=["<i>", "b"] * 150, fdr=0.05))
+    shapes = pairs(frame, by=["<i>", "b"] * 150, fdr=0.05)["shape"].value_counts()
+    listed = shapes.sum()
+    assert page.tags.count("svg") == 2 + 6 + 6 + shapes.clip(upper=3).sum() + 1
     for phrase in [
         *ODD_NAMES,
         f"{listed} of 946 pairs are dependent",
         "'batch' (2 categories)",
-        "Pividori",
+        "Pividori M",
+        "Kallenberg WCM",
+        f"Y dips: {shapes['y dips']} pairs",
         "3 modules",
     ]:
         assert phrase in page.text
@@ -143,6 +182,32 @@ def test_reports_of_other_jobs(tmp_path, options, phrase):
     assert phrase in Page(tmp_path / "r.html").text
 
 
+def test_a_report_takes_a_list_and_calls_only_pairs_without_a_trend_non_linear(tmp_path):
+    frame, path = planted_modules().iloc[:, :30], tmp_path / "r.html"
+    listed = pairs(frame, by=frame.index % 2, fdr=0.05)
+    report(listed, path)
+    assert all(phrase in Page(path).text for phrase in (f"{len(listed)} of 435 pairs", "3 modules", "Rising: "))
+    report(listed, path, source=frame, by=frame.index % 2)
+    marked = Page(path).text.split("The top non-linear pairs")[1].split("Shapes")[0]
+    trends = [float(own) for own in re.findall(r"trend (-?0\.\d+)", marked)]
+    assert len(trends) == 6
+    assert max(map(abs, trends)) < 2.58 / 299**0.5
+    with pytest.raises(ValueError, match="not of this source"):
+        report(listed, path, source=frame)
+
+
+def test_a_failed_write_leaves_the_old_report(tmp_path):
+    (path := tmp_path / "r.html").write_text("old")
+    listed, limits = pairs(planted_modules().iloc[:, :10], fdr=0.05), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            report(listed, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
 def test_plot_pair_has_the_coefficient_of_the_table():
     cells = planted_cells()
     cells.obs["batch"] = ["u", "v", None] * 500
@@ -150,7 +215,11 @@ def test_plot_pair_has_the_coefficient_of_the_table():
         row = pairs(cells, by="batch", top=1).iloc[0]
     with pytest.warns(UserWarning, match="500 objects have no 'batch'"):
         ax = plot_pair(row["x"], row["y"], data=cells, by="batch", ax=Figure().subplots())
-    assert ax.get_title() == f"CCC = {row['ccc']:.3f} at k = {row['k_x']} and {row['k_y']}\nadjusted for 'batch', depth"
+    assert ax.get_title().splitlines() == [
+        f"CCC = {row['ccc']:.3f} at k = {row['k_x']} and {row['k_y']}",
+        f"{row['shape']}, trend {row['trend']:.2f}, p = {10 ** -row['evidence']:.2g}",
+        "adjusted for 'batch', depth",
+    ]
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["u", "v"]
 
     with pytest.raises(TypeError, match="data="):
@@ -161,6 +230,7 @@ def test_plot_pair_has_the_coefficient_of_the_table():
     ax = plot_pair(frame["g10"], frame["g11"], by=frame["g12"], ax=Figure().subplots())
     assert f"{row['ccc']:.3f}" in ax.get_title()
     assert (ax.get_xlabel(), len(ax.lines)) == ("g10, residual", row["k_x"] + row["k_y"] - 2)
+    assert "\ny dips, trend" in plot_pair(frame["g1"], frame["g0"], ax=Figure().subplots()).get_title()
 
 
 def test_plot_pair_spreads_ties_and_keeps_its_labels_apart():
@@ -189,11 +259,19 @@ def test_graphml_is_read_back_with_every_column(tmp_path):
     assert (sorted(other.vs["name"]), other.es["q"]) == (sorted(frame.columns), table["q"].tolist())
 
 
-def test_gene_modules_example(tmp_path):
-    planted_cells().write_h5ad(tmp_path / "cells.h5ad")
-    script = Path(__file__).parents[2] / "gene_modules.py"
-    done = subprocess.run(
-        [sys.executable, script, "cells.h5ad", "r.html"], cwd=tmp_path, check=True, capture_output=True, text=True
-    )
-    assert " ".join(map(str, range(10, 20))) in done.stdout.splitlines()
-    assert "adjusted for depth" in Page(tmp_path / "r.html").text
+def test_the_walk_through_for_cells_prints_what_it_shows(tmp_path, monkeypatch, capsys):
+    root = Path(__file__).parents[3]
+    shutil.copy(root / "examples/simulate_cells.py", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    blocks, names, printed = re.findall(r"```(\w+)\n(.*?)```", (root / "docs/cells.md").read_text(), re.S), {}, ""
+    for language, text in blocks:
+        if language == "sh":
+            printed = subprocess.run(["bash", "-ec", text], check=True, stdout=subprocess.PIPE, text=True).stdout
+        elif language == "python":
+            exec(text, names)
+            printed = capsys.readouterr().out
+        else:
+            assert printed == text
+    assert len(blocks) > 8
+    assert "adjusted for 'celltype'" in Page(tmp_path / "report.html").text

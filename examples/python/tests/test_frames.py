@@ -71,7 +71,11 @@ def test_plot_pair_draws_the_winning_cuts():
     ax = plot_pair(x, (x - 49.5) ** 2, ax=Figure().subplots())
     vertical = [line.get_xdata()[0] for line in ax.lines if line.get_xdata()[0] == line.get_xdata()[1]]
     assert vertical == [9.5 + 10 * i for i in range(9)]
-    assert (len(ax.lines), ax.get_xlabel(), ax.get_title()) == (9 + 4, "dose", "CCC = 0.593 at k = 10 and 5")
+    assert (len(ax.lines), ax.get_xlabel(), ax.get_title().split(",")[0]) == (
+        9 + 4,
+        "dose",
+        "CCC = 0.593 at k = 10 and 5\ny dips",
+    )
     ax = plot_pair(SAMPLES["sex"], GENES["41214_at"], ax=Figure().subplots())
     assert [label.get_text() for label in ax.get_xticklabels()] == ["F", "M"]
     with pytest.raises(ValueError, match="id '0' is repeated"):

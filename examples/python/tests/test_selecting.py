@@ -51,7 +51,8 @@ def test_fdr_alone_is_closed_form_and_close_to_the_draws():
     with pytest.warns(UserWarning, match="upper bounds"):
         found = pairs(GENES, fdr=0.05, permutations="auto")
     assert list(found.columns[6:]) == ["p", "q", "draws", "exceedances", "evidence"]
-    closed = pairs(GENES, fdr=0.05)
+    assert list(pairs(GENES, fdr=0.05).columns[6:]) == ["p", "q", "evidence", "trend", "shape"]
+    closed = pairs(GENES, fdr=0.05, test="ccc")
     assert list(closed.columns[6:]) == ["p", "q", "evidence"]
     np.testing.assert_allclose(closed.evidence, -np.log10(closed.p), rtol=1e-12)
     assert len(closed.merge(found, on=["x", "y"])) >= 0.85 * max(len(closed), len(found))

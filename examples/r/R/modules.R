@@ -1,16 +1,36 @@
-ccc_modules <- function(x, ..., neighbors = 10, fdr = 0.05, resolution = 1, min_size = 4) {
+ccc_modules <- function(x, ..., neighbors = 10, fdr = 0.05, resolution = 1, min_size = 4, seed = NULL,
+                        strength = FALSE) {
   if (!requireNamespace("igraph", quietly = TRUE)) stop("ccc_modules needs the package igraph", call. = FALSE)
-  links <- ccc_pairs(x, ..., neighbors = neighbors, fdr = fdr)
+  is_result <- is.data.frame(x) && identical(names(x)[1:4], c("x", "y", "ccc", "n"))
+  if (is_result && ...length() > 0) stop("a list of pairs is taken as it is: give its options to ccc_pairs")
+  links <- if (is_result) x else ccc_pairs(x, ..., neighbors = neighbors, fdr = fdr, seed = seed)
   features <- attr(links, "features")
-  if (is.null(features)) stop("modules are within one set of features", call. = FALSE)
+  if (is.null(features) && !is.null(attr(links, "provenance"))) stop("modules are within one set of features")
+  if (is.null(features)) features <- unique(c(rbind(links$x, links$y)))
   if (anyDuplicated(features)) stop("the features' names must differ: see make.unique", call. = FALSE)
-  links <- links[links$ccc > 0, ]
-  ends <- rbind(match(links$x, features), match(links$y, features))
-  graph <- igraph::make_graph(as.vector(ends), length(features), directed = FALSE)
-  # The resolution goes by position, since its name has changed.
-  found <- igraph::cluster_leiden(graph, "modularity", links$ccc, resolution, n_iterations = 4)$membership
-  # One link in twenty may be false, so a member needs two that hold it in its module.
-  found[igraph::coreness(igraph::delete_edges(graph, which(found[ends[1, ]] != found[ends[2, ]]))) < 2] <- NA
-  sizes <- tabulate(found, length(features))
-  structure(match(found, order(-sizes)[seq_len(sum(sizes >= min_size))]), names = features)
+  if (is.null(links$q)) stop("modules need tested pairs: give ccc_pairs an fdr", call. = FALSE)
+  links <- links[which(links$q <= fdr), ]
+  if (!is.null(seed)) {
+    before <- get0(".Random.seed", globalenv())
+    on.exit(if (!is.null(before)) assign(".Random.seed", before, globalenv()))
+    set.seed(seed)
+  }
+  leiden <- function(ends, weights) {
+    graph <- igraph::make_graph(ends + 1, length(features), directed = FALSE)
+    arguments <- list(graph, objective_function = "modularity", weights = weights, n_iterations = 4)
+    known <- names(formals(igraph::cluster_leiden))
+    # Before igraph 2.1 it had a longer name.
+    arguments[[intersect(c("resolution", "resolution_parameter"), known)[1]]] <- resolution
+    if (length(ends) == 0) seq_along(features) else as.integer(do.call(igraph::cluster_leiden, arguments)$membership)
+  }
+  found <- .Call(engine_modules, list(
+    features = length(features), ends = match(rbind(links$x, links$y), features) - 1L,
+    evidence = if (is.null(links$evidence)) -log10(links$p) else links$evidence, shapes = as.character(links$shape),
+    neighbors = neighbors, resolution = resolution, min_size = min_size
+  ), leiden)
+  found <- lapply(found, replace, found$numbers == 0, NA)
+  if (strength) {
+    return(data.frame(module = found$numbers, strength = found$strengths, row.names = features))
+  }
+  structure(found$numbers, names = features)
 }

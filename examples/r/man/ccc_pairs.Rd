@@ -21,7 +21,8 @@ ccc_pairs(x, against = NULL, features = c("columns", "rows"), assay = 1,
           k = NULL, missing = NULL, progress = interactive(),
           sort = NULL, only_features = NULL, against_annotations = NULL,
           namesakes = NULL, pairs = NULL, objects = NULL, most_variable = NULL,
-          label = NULL, memory = NULL, units = NULL)
+          label = NULL, memory = NULL, units = NULL,
+          test = NULL, shape = NULL, each_class = NULL, feature_type = NULL)
 }
 \arguments{
 \item{x}{A matrix, data frame, sparse matrix or \code{SummarizedExperiment}. Sparse data stays sparse.}
@@ -44,7 +45,12 @@ both have them, and otherwise by position. A matrix lies as \code{x} does, and a
 \item{bins}{Makes groups of the numbers and of depth too, with so many bins for each.}
 \item{combine}{Makes groups of the categories, adjusts for the rest within them, and says how their coefficients become
 one: \code{"mean"}, \code{"min"} or \code{"range"}. With \code{fdr}, a range is tested for a difference between the groups.}
-\item{units}{In a test of differences, shuffles by these, such as donors: a vector, or the name of an annotation.}
+\item{units}{Objects that share these, such as a donor, are not independent: a vector, or the name of an annotation. By
+default they are found where the annotations show donors, and \code{"none"} turns that off.}
+\item{test}{What gives the evidence: \code{"joint"}, \code{"ccc"} or \code{"shapes"}.}
+\item{shape}{Keeps pairs of these shapes, such as \code{"rising"} or \code{"y dips"}.}
+\item{each_class}{Pairs each feature with each class of a categorical, against the rest.}
+\item{feature_type}{Uses the features of these types, by \code{rowData(x)}. By default those are the genes.}
 \item{where}{A named list of annotations and their values. Only such objects are used.}
 \item{annotations}{A data frame. By default \code{colData(x)}, or else \code{x} itself.}
 \item{correlations}{Any of \code{"p"}, \code{"pearson"} and \code{"spearman"}, to add as columns.}
@@ -57,13 +63,15 @@ one: \code{"mean"}, \code{"min"} or \code{"range"}. With \code{fdr}, a range is 
 \item{namesakes}{Pairs each feature only with the one of the same name in \code{against}.}
 \item{pairs}{A matrix or data frame whose first two columns name the pairs to compute.}
 \item{objects}{Names, or patterns such as \code{"S*"}. Only these objects are used.}
-\item{most_variable}{Of the numeric features of \code{x}, uses so many of the highest variance.}
+\item{most_variable}{Of the numeric features of \code{x}, uses so many of the highest variance. That of counts
+is taken for their mean, given depth.}
 \item{label}{A column of \code{rowData(x)} that names the features in the result.}
 \item{memory}{A size to stay within, such as \code{"16G"}.}
 }
 \value{
 A data frame with the columns \code{x}, \code{y}, \code{ccc}, \code{n} (the complete objects), \code{k_x} and \code{k_y}
-(the winning numbers of clusters), and those that the arguments add. Its attribute \code{"provenance"} has the version, the
+(the winning numbers of clusters), and those that the arguments add, such as \code{trend} and \code{shape}.
+Its attribute \code{"provenance"} has the version, the
 options, the shapes of the inputs and what was adjusted. Within one set, \code{"features"} names all that were used.
 }
 \examples{

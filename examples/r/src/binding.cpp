@@ -1,5 +1,6 @@
 // Hands R's vectors to the engine. R/job.R has checked their types.
 #include <engine/engine.hpp>
+#include <engine/modules.hpp>
 #include <engine/names.hpp>
 #include <engine/options.hpp>
 
@@ -194,6 +195,24 @@ SEXP coefficients(SEXP given, SEXP show) {
   END_CPP11
 }
 
+SEXP modules(SEXP given, SEXP leiden) {
+  BEGIN_CPP11
+  const cpp11::list job(given);
+  const engine::Network network{.features = cpp11::as_cpp<int>(job["features"]),
+                                .ends = cpp11::as_cpp<std::vector<int>>(job["ends"]),
+                                .evidence = cpp11::as_cpp<std::vector<double>>(job["evidence"]),
+                                .shapes = cpp11::as_cpp<engine::Names>(job["shapes"])};
+  const engine::ModuleOptions options{.neighbors = cpp11::as_cpp<int>(job["neighbors"]),
+                                      .resolution = cpp11::as_cpp<double>(job["resolution"]),
+                                      .min_size = cpp11::as_cpp<int>(job["min_size"])};
+  const engine::Modules found = engine::find_modules(network, options, [&](const auto& ends, const auto& weights) {
+    return cpp11::as_cpp<std::vector<int>>(cpp11::function(leiden)(ends, weights));
+  });
+  using cpp11::literals::operator""_nm;
+  return cpp11::writable::list({"numbers"_nm = found.numbers, "strengths"_nm = found.strengths});
+  END_CPP11
+}
+
 SEXP info() {
   BEGIN_CPP11
   start_once();
@@ -219,8 +238,9 @@ SEXP shut_down() {
 }  // namespace
 
 extern "C" attribute_visible void R_init_ccckokkos(DllInfo* library) {
-  static const std::array<R_CallMethodDef, 6> routines{{{"engine_rows", reinterpret_cast<DL_FUNC>(rows), 2},
+  static const std::array<R_CallMethodDef, 7> routines{{{"engine_rows", reinterpret_cast<DL_FUNC>(rows), 2},
                                                         {"engine_matrix", reinterpret_cast<DL_FUNC>(coefficients), 2},
+                                                        {"engine_modules", reinterpret_cast<DL_FUNC>(modules), 2},
                                                         {"engine_info", reinterpret_cast<DL_FUNC>(info), 0},
                                                         {"engine_options", reinterpret_cast<DL_FUNC>(option_names), 0},
                                                         {"engine_stop", reinterpret_cast<DL_FUNC>(shut_down), 0},
