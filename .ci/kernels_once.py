@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 # Small kernels of runtime/ that any folder launches, those for the caller's types, and Kokkos's own.
-SHARED = re.compile(r"4Fill|MergeRuns|LoadKeys|LoadSparseKeys|WriteLabels|CountBins|SumCopies")
+SHARED = re.compile(r"4Fill|MergeRuns|LoadKeys|LoadSparseKeys|WriteLabels|CountBins|ListBins|SumCopies")
 
 files: dict[str, list[str]] = defaultdict(list)
 for path in map(Path, sys.argv[1:]):

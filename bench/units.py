@@ -13,7 +13,7 @@ from typing import Any
 import anndata
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import ndimage, sparse, stats
 
 import ccc_kokkos
 import workloads as w
@@ -42,6 +42,14 @@ def twice_sampled(seed: int) -> anndata.AnnData:
     counts = random.poisson(means * random.lognormal(0, 0.3, (120, 1)) * random.gamma(8, 1 / 8, means.shape))
     obs = {"patient": patient.astype(str), "visit": np.where(np.arange(120) % 2, "on", "pre")}
     return anndata.AnnData(counts, pd.DataFrame(obs).rename(index=str))
+
+
+def smooth_genes(seed: int, tile: int | None) -> tuple[Any, dict[str, Any]]:
+    """On 64 x 64 spots, each with its own pattern, a few spots wide."""
+    random = np.random.default_rng(seed)
+    fields = ndimage.gaussian_filter(random.normal(size=(200, 64, 64)), (0, 2, 2)).reshape(200, -1)
+    row, column = np.indices((64, 64)).reshape(2, -1) // (tile or 1)
+    return fields / fields.std() + random.normal(size=fields.shape), {"units": 64 * row + column if tile else None}
 
 
 def real_cases(folder: Path) -> Iterator[tuple[str, Case]]:
@@ -84,6 +92,8 @@ def print_nulls(folder: Path | None, only: str, seeds: int) -> None:
             cases[f"{name}, of patients sampled twice, {option}"] = (
                 lambda seed, own={option: "patient", "against": against}: (twice_sampled(seed), own)
             )
+    for tile in (None, 8, 16):
+        cases[f"Smooth genes in space, tiles of {tile}"] = lambda seed, tile=tile: smooth_genes(seed, tile)
     print("| Data | Data sets with a discovery | Mean discoveries |\n|---|---|---|")
     for name, make in (cases | dict(real_cases(folder) if folder else ())).items():
         if re.search(only, name):

@@ -16,7 +16,8 @@ struct Counts {
 
   double poisson(double mean) {
     double count = -1;
-    for (double time = 0; time < mean; time -= std::log(1 - random.unit())) ++count;
+    double time = 0;
+    while (time < mean) time -= std::log(1 - random.unit()), ++count;
     return count;
   }
 

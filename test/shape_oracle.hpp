@@ -13,7 +13,7 @@ inline double normal_tail(double z) { return std::erfc(z / std::sqrt(2.0)) / 2; 
 
 inline double normal_quantile(double u) {
   double z = 0;
-  for (double step = 4; step > 1e-12; step /= 2) z += normal_tail(z) > 1 - u ? step : -step;
+  for (int i = 0; i < 42; ++i) z += std::ldexp(normal_tail(z) > 1 - u ? 4 : -4, -i);
   return z;
 }
 

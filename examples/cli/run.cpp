@@ -96,6 +96,7 @@ void Run::open(const std::string& path) {
 }
 
 void Run::read_and_start() {
+  if (arguments_.settings.memory) release_large_blocks_at_once();
   Messages messages;
   const auto print = [&] {
     for (const std::string& line : messages.notes) note(line);

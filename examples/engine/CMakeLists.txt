@@ -5,7 +5,8 @@ get_target_property(library_folders ccc::ccc INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(ccc_engine_types INTERFACE .. ${library_folders})
 
 add_library(ccc_study STATIC annotations.cpp classes.cpp genes.cpp join.cpp modules.cpp names.cpp object_list.cpp
-                             options.cpp pair_list.cpp roles.cpp study.cpp table.cpp values.cpp variability.cpp)
+                             options.cpp pair_list.cpp roles.cpp room.cpp study.cpp table.cpp values.cpp
+                             variability.cpp)
 target_link_libraries(ccc_study PUBLIC ccc_engine_types)
 add_library(ccc_engine STATIC adjustment.cpp advice.cpp depths.cpp differences.cpp engine.cpp groups.cpp matrices.cpp pairs.cpp
                               partition.cpp provenance.cpp row_maker.cpp sets.cpp take_dense.cpp)

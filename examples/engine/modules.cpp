@@ -32,7 +32,7 @@ Direction direction_of(std::string_view shape) {
   return is_opposed ? Direction::opposed : Direction::neither;
 }
 
-/// Those that are among the strongest of either feature.
+/// Those that are among the strongest of either feature. Opposed ones are counted apart.
 Links nearest_links(const Network& network, std::int32_t neighbors) {
   constexpr double most_evidence = 1000;  // a copy of a feature is not to outweigh its whole module
   Links all;
@@ -43,9 +43,10 @@ Links nearest_links(const Network& network, std::int32_t neighbors) {
   }
   std::stable_sort(all.begin(), all.end(), [](const Link& a, const Link& b) { return a.weight > b.weight; });
   Links kept;
-  std::vector<std::int32_t> seen(network.features);
+  std::array<Parts, 2> counts{Parts(network.features), Parts(network.features)};
   for (Link link : all) {
     link.weight = std::min(link.weight, most_evidence);
+    Parts& seen = counts.at(link.direction == Direction::opposed ? 1 : 0);
     if (std::min(seen.at(link.x)++, seen.at(link.y)++) < neighbors) kept.push_back(link);
   }
   return kept;
@@ -93,7 +94,7 @@ void divide_opposed(const Links& links, const Leiden& leiden, Parts& parts) {
 }
 
 /// Over 1 if two parts are linked as much as the best halves of a random graph. With d links a node, those keep
-/// 1 - 1.53 / sqrt(d) of the links that any two halves have (Dembo, Montanari and Sen, 2017).
+/// 1 - 1.53 / sqrt(d) of the links that any two halves have .
 double closeness(const Bond& a, const Bond& b, const Bond& between, double features) {
   constexpr double spread = 1.75;  // with a margin for small graphs
   constexpr double least_share = 0.3;

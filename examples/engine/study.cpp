@@ -7,6 +7,7 @@
 #include "object_list.hpp"
 #include "options.hpp"
 #include "pair_list.hpp"
+#include "room.hpp"
 #include "text.hpp"
 
 #include <ccc/types/errors.hpp>
@@ -53,6 +54,8 @@ class Preparation {
     if (settings_.each_class) split_classes();
     pick_features();
     check();
+    check_room_to_compare(study_, !std::all_of(study_.covariates.begin(), study_.covariates.end(),
+                                               std::mem_fn(&Covariate::makes_groups)));
     return std::move(study_);
   }
 
@@ -276,7 +279,12 @@ class Preparation {
   }
 
   void add_depth(bool of_y) {
-    measure_depth(study_, of_y, front_);
+    try {
+      measure_depth(study_, of_y, front_);
+    } catch (const ccc::OverBudget&) {
+      if (!settings_.most_variable && settings_.only_features.empty()) check_room_to_compare(study_, true);
+      throw;
+    }
     if (!of_y && settings_.most_variable) counted_ = study_.depths[0];
     if (!settings_.by_total && !settings_.minds_depth()) study_.depths[of_y] = {};
     const std::vector<double>& values = study_.depths[of_y].by_object;

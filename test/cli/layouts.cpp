@@ -235,7 +235,7 @@ TEST_CASE("a series matrix brings its samples' characteristics, or says where it
   shell.check_fails("ccc pairs series.txt --by sex", 1, "'tissue'");
   shell.write("empty.txt", head + grid("ID_REF", 0, sample, 30, sample, level) + "!series_matrix_table_end\n");
   shell.check_fails("ccc pairs empty.txt", 1, "supplementary");
-  shell.write("t.biom", "{\"id\": null, \"format\": \"Biological Observation Matrix 1.0.0\"}");
+  shell.write("t.biom", R"({"id": null, "format": "Biological Observation Matrix 1.0.0"})");
   shell.check_fails("ccc pairs t.biom", 1, "biom convert");
 }
 

@@ -60,6 +60,20 @@ TEST_CASE("many groups are refused at once, with a budget that works, and --skip
   check_budgets(shell, "ccc pairs long.csv --against long.csv --skip-self --top 1", {2, 20});
 }
 
+TEST_CASE("the first budget that a test of differences advises works, and holds") {
+  const Shell shell;
+  for (const std::string value : {"rand()", "int(-log(rand()) * (1 + i % 50) * (1 + j % 7))"}) {
+    shell.output(R"(awk 'BEGIN { printf "id"; for (j = 0; j < 1000; ++j) printf ",s%d", j; printf "\nstate"
+      for (j = 0; j < 1000; ++j) printf ",%d", j % 2
+      for (i = 0; i < 400; ++i) { printf "\ng%d", i; for (j = 0; j < 1000; ++j) printf ",%s", )" +
+                 value + " } }' > t.csv");
+    const std::string command = "ccc pairs t.csv --by state --combine range --fdr 0.05 --permutations 3";
+    const std::string said = shell.run(command + " --memory 10M").err;
+    REQUIRE_MESSAGE(has(said, "Try --memory "), said);
+    check_budgets(shell, command, {10, std::stoi(said.substr(said.find("Try --memory ") + 13))});
+  }
+}
+
 TEST_CASE("running out of address space is said in our words") {
   const Shell shell;
   shell.output(R"(awk 'BEGIN { print "id,a,b,c"; for (i = 0; i < 30000; ++i) print "g" i ",1,2,3" }' > t.csv)");

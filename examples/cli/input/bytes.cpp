@@ -61,4 +61,10 @@ void release_freed_memory() {
 #endif
 }
 
+void release_large_blocks_at_once() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 128 << 10);  // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
 }  // namespace cli

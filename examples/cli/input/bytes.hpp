@@ -29,5 +29,7 @@ void prefer_huge_pages(void* data, std::size_t bytes, std::size_t memory);
 
 /// Gives back what many small blocks took, which would otherwise stay beside all that --memory counts.
 void release_freed_memory();
+/// From now on. Blocks of changing sizes would leave holes that count against --memory too.
+void release_large_blocks_at_once();
 
 }  // namespace cli

@@ -134,19 +134,23 @@ StoredMatrix stored_matrix(const hdf5::Node& node, const Frame& obs, const Frame
 }
 
 /// A slash in a layer's name makes groups within groups.
-void list_layers(const hdf5::Node& group, const std::string& prefix, engine::Names& names) {
-  constexpr std::size_t longest = 200;  // groups may be linked in a circle
-  for (const std::string& name : group.is_group() && prefix.size() < longest ? group.children() : engine::Names()) {
-    const hdf5::Node own = group[name];
-    own.is_group() && !own.has("indptr") ? list_layers(own, prefix + name + "/", names)
-                                         : names.push_back(prefix + name);
+engine::Names layers_in(const hdf5::Node& root) {
+  constexpr std::size_t most_groups = 100;  // they may be linked in a circle
+  engine::Names groups(root.has("layers") && root["layers"].is_group() ? 1 : 0, "layers");
+  engine::Names names;
+  for (std::size_t i = 0; i < std::min(groups.size(), most_groups); ++i) {
+    for (const std::string& name : root[groups[i]].children()) {
+      const std::string path = groups[i] + "/" + name;
+      root[path].is_group() && !root[path].has("indptr") ? groups.push_back(path)
+                                                         : names.push_back(path.substr(path.find('/') + 1));
+    }
   }
+  return names;
 }
 
 /// `raw` stands for the matrix of that name, unless a layer has it.
 std::string matrix_path(const hdf5::Node& root, const Wishes& wishes, Messages& messages) {
-  engine::Names own;
-  if (root.has("layers")) list_layers(root["layers"], "", own);
+  const engine::Names own = layers_in(root);
   engine::Names layers = own;
   if (root.has("raw/X")) layers.emplace_back("raw");
   std::string layer = wishes.layer;

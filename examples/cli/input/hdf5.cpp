@@ -75,9 +75,13 @@ Node::Node(const std::string& path, std::size_t memory) : file_(path), memory_(m
 }
 
 bool Node::has(const std::string& name) const {
-  const std::string first = name.substr(0, name.find('/'));
-  if (!is_group() || first.empty() || checked(H5Lexists(*id_, first.c_str(), H5P_DEFAULT)) == 0) return false;
-  return first == name || (*this)[first].has(name.substr(first.size() + 1));
+  const auto exists = [&](std::size_t end) { return H5Lexists(*id_, name.substr(0, end).c_str(), H5P_DEFAULT); };
+  for (std::size_t slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
+    if (slash == 0 || exists(slash) <= 0 ||
+        H5Iget_type(*held(H5Oopen(*id_, name.substr(0, slash).c_str(), H5P_DEFAULT))) != H5I_GROUP)
+      return false;
+  }
+  return is_group() && !name.empty() && checked(exists(name.size())) > 0;
 }
 
 Node Node::operator[](const std::string& name) const {

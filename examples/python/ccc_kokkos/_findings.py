@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._inquiry import SELECTIONS, Inquiry, Picture, Rows, rows_at
-from ._modules import find_modules
+from ._modules import SPARE_NEIGHBORS, find_modules
 from ._results import has_two_sets
 from ._scatter import Variable
 
@@ -74,7 +74,7 @@ def _with_trends(rows: Rows, inquiry: Inquiry | None) -> Rows:
         return np.asarray(np.abs(own["trend"]) * np.sqrt(own["n"] - 1) < _LEAST_TREND)
 
     listed = len(rows["x"])
-    flat = np.flatnonzero(has_none(rows))[: _POINTS // 10] if "trend" in rows else []
+    flat = np.flatnonzero(has_none(rows))[: _POINTS // 10] if "trend" in rows else np.arange(0)
     spread = np.linspace(0, listed - 1, min(listed, _POINTS))
     points = rows_at(rows, np.unique(np.r_[spread, flat, : min(listed, _POINTS // 10)].astype(int)))
     if "trend" not in rows:
@@ -99,7 +99,11 @@ def _galleries(passing: Rows) -> dict[str, tuple[int, Rows]]:
 def _modules(found: Findings, inquiry: Inquiry | None, is_complete: bool) -> Modules | str:
     if find_spec("igraph") is None:
         return "Modules need the package igraph, which is not installed."
-    network = found.rows if is_complete or inquiry is None else inquiry.ask({"neighbors": 10, "fdr": found.level})
+    network = (
+        found.rows
+        if is_complete or inquiry is None
+        else inquiry.ask({"neighbors": 10 * SPARE_NEIGHBORS, "fdr": found.level})
+    )
     numbers, strengths = find_modules(network, len(found.names[0]), found.level, seed=int(found.options["seed"]))
     if numbers.max() == 0:
         return "No features form a module."

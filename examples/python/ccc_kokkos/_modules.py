@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 NO_MODULE = 0
+SPARE_NEIGHBORS = 5  # for each that is used, since the strongest may all be opposed
 
 
 def import_igraph() -> Any:
@@ -117,7 +118,7 @@ def modules(
     else:
         if is_filled:
             check_writable(data)
-        job = job_within(data, options, neighbors=n_neighbors, fdr=fdr)
+        job = job_within(data, options, neighbors=SPARE_NEIGHBORS * n_neighbors, fdr=fdr)
         rows, names, origins, provenance, has_counts = job.run(
             lambda own: (rows_of(own), job.names(own, False), own.origins(False), provenance_of(own), own.has_counts()),
             progress,

@@ -21,7 +21,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from ccc_kokkos import modules, neighbors, pairs, plot_pair, report
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(pairs would pass|adjusted for|measure depth poorly)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(pairs would pass|adjusted for|rise together)")
 ODD_NAMES = ["<script>alert(1)</script>", '$a_$ & "b"', "基因", "=1+1"]
 
 

@@ -3,7 +3,8 @@ ccc_modules <- function(x, ..., neighbors = 10, fdr = 0.05, resolution = 1, min_
   if (!requireNamespace("igraph", quietly = TRUE)) stop("ccc_modules needs the package igraph", call. = FALSE)
   is_result <- is.data.frame(x) && identical(names(x)[1:4], c("x", "y", "ccc", "n"))
   if (is_result && ...length() > 0) stop("a list of pairs is taken as it is: give its options to ccc_pairs")
-  links <- if (is_result) x else ccc_pairs(x, ..., neighbors = neighbors, fdr = fdr, seed = seed)
+  # With more neighbours than are used, since the strongest may all be opposed.
+  links <- if (is_result) x else ccc_pairs(x, ..., neighbors = 5 * neighbors, fdr = fdr, seed = seed)
   features <- attr(links, "features")
   if (is.null(features) && !is.null(attr(links, "provenance"))) stop("modules are within one set of features")
   if (is.null(features)) features <- unique(c(rbind(links$x, links$y)))

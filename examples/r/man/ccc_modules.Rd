@@ -5,7 +5,6 @@
 Finds Leiden's communities, with \pkg{igraph}, in the network of each feature's strongest pairs that pass a false
 discovery rate. Opposed programmes stay apart, and one coherent module is not split. A member needs two links within its
 module.
-} first to get the same modules again.
 }
 \usage{
 ccc_modules(x, ..., neighbors = 10, fdr = 0.05, resolution = 1, min_size = 4,

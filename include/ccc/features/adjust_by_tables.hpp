@@ -159,7 +159,7 @@ void adjust_by_tables(const Exec& exec, const FeatureSet<Memory>& plain, const S
   for (std::int32_t i = 0; i < plain.size(); ++i) place_of[distinct.features[i].feature] = i;
   std::vector<std::int32_t> bit_of(plain.objects);
   for (std::int32_t i = 0; i < plain.objects; ++i) bit_of[strata.order[i]] = i;
-  float* sums = own.template add<float>("ccc::adjust::sums", size.sums());
+  auto* sums = own.template add<float>("ccc::adjust::sums", size.sums());
   const Buffer<float, Memory> passing("ccc::adjust::coefficients", size.cuts * (size.columns + 1));
   out.host_features = distinct.features;
   out.view = AdjustedTable{.features = own.add(exec, "ccc::adjust::features", distinct.features),

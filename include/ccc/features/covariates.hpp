@@ -205,7 +205,7 @@ class HostDesign {
   BrokenLine add_line(const Levels& own, std::int64_t objects, std::int64_t lines, std::int64_t most,
                       std::int32_t first_met, double error = 0) {
     constexpr std::int64_t shared_pieces = 128;
-    const std::int64_t usual =
+    const auto usual =
         std::min<std::int64_t>({std::llround(std::pow(static_cast<double>(objects) / 6, 0.4)), most,
                                 std::max<std::int64_t>(5, shared_pieces / lines), own.covariate->most_pieces});
     const auto pieces = static_cast<std::int32_t>(std::max<std::int64_t>(usual, objects < 15 ? 1 : 2)) * fineness_;

@@ -89,10 +89,14 @@ struct FeatureSet {
 
   [[nodiscard]] std::int32_t widest() const { return *std::max_element(most_cells.begin(), most_cells.end() - 1); }
 
-  [[nodiscard]] std::size_t bytes_without_groups() const {
+  [[nodiscard]] std::size_t own_bytes() const {
     return values.size_bytes() + totals.size_bytes() + infos.size_bytes() + order.size_bytes() +
            cell_bytes.size_bytes() + entry_objects.size_bytes() + starts.size_bytes() + together.size_bytes() +
-           (adjusted ? adjusted->held.bytes() : 0) + (adjusted && adjusted->ranked ? adjusted->ranked->bytes() : 0);
+           (adjusted ? adjusted->held.bytes() : 0);
+  }
+
+  [[nodiscard]] std::size_t bytes_without_groups() const {
+    return own_bytes() + (adjusted && adjusted->ranked ? adjusted->ranked->own_bytes() : 0);
   }
 
   [[nodiscard]] std::size_t bytes() const {

@@ -167,13 +167,15 @@ inline std::size_t group_set_bytes(std::int64_t features, std::int64_t members, 
   return feature_set_bytes(features, members, HostGrid(k, members), entries) + bookkeeping_bytes(features);
 }
 
-template <class Exec, class Memory>
-Buffer<std::int32_t, Memory> codes_of(const Exec& exec, const FeatureSet<Memory>& whole) {
-  Buffer<std::int32_t, Memory> codes("ccc::groups::codes", whole.order.size());
+template <class Exec>
+Buffer<std::int32_t, typename Exec::memory_space> codes_of(const Exec& exec,
+                                                           const FeatureSet<typename Exec::memory_space>& whole) {
+  Buffer<std::int32_t, typename Exec::memory_space> codes("ccc::groups::codes", whole.order.size());
   launch_workers("ccc::groups::codes", exec, workers_for(exec, whole.objects), 0, whole.size(),
                  WriteCodes{.table = whole.table(), .codes = codes.data()});
   return codes;
 }
+CCC_COMPILED(codes_of);
 
 /// Gives a set its groups, with these codes for values. A group that is too small to use has no set.
 template <class Exec>

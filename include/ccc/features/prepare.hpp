@@ -11,6 +11,7 @@ namespace ccc::detail {
 inline std::vector<double> levelled(std::vector<double> depths, const std::vector<std::int32_t>& labels) {
   for (const auto& members : members_by_label(labels)) {
     std::vector<double> own;
+    own.reserve(members.size());
     for (const std::int32_t object : members) own.push_back(depths[object]);
     own = normal_scores(own);
     for (std::size_t i = 0; i < own.size(); ++i) depths[members[i]] = own[i];

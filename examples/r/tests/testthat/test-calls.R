@@ -107,17 +107,17 @@ test_that("modules come back, and independent features get none", {
 
 test_that("modules follow their seed, take a list, and keep opposed programmes apart", {
   set.seed(1)
-  x <- outer(rnorm(300), rep(c(1, -1), c(60, 8))) + rnorm(300 * 68)
+  x <- outer(rnorm(300), rep(c(1, -1), c(40, 8))) + rnorm(300 * 48)
   before <- .Random.seed
-  found <- ccc_modules(x, seed = 2, strength = TRUE)
+  found <- ccc_modules(x, by_total = FALSE, seed = 2, strength = TRUE)
   expect_identical(.Random.seed, before)
-  expect_identical(found$module, rep(1:2, c(60, 8)))
+  expect_identical(found$module, rep(1:2, c(40, 8)))
   expect_identical(as.vector(tapply(found$strength, found$module, max)), c(1, 1))
-  listed <- ccc_pairs(x, fdr = 0.05)
+  listed <- ccc_pairs(x, by_total = FALSE, fdr = 0.05)
   expect_identical(sort(unique(listed$shape[1:500])), c("falling", "rising"))
   expect_identical(ccc_modules(listed, seed = 2, strength = TRUE), found)
   finer <- function(seed) ccc_modules(listed, resolution = 3, seed = seed)
   expect_identical(finer(5), finer(5))
   expect_false(identical(finer(5), finer(6)))
-  expect_error(ccc_modules(ccc_pairs(x, top = 9)), "tested pairs")
+  expect_error(ccc_modules(ccc_pairs(x, top = 9, sort = "ccc")), "tested pairs")
 })

@@ -54,6 +54,7 @@ inline std::vector<double> shares_to_keep(const std::vector<double>& totals, con
   double least = HUGE_VAL;
   for (const auto& members : members_by_label(labels)) {
     std::vector<double> own;
+    own.reserve(members.size());
     for (const std::int32_t object : members) own.push_back(totals[object]);
     const double median = std::max(quantile_of(own), 1.0);
     for (const std::int32_t object : members) shares[object] = median;

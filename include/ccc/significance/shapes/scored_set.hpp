@@ -192,7 +192,8 @@ class ScoredSet {
                         units.count, most_stored);
     paced_with_scratch(
         "ccc::shapes::score", exec, size.lines, doubles, spare, progress,
-        adjusting_nanoseconds * static_cast<double>(1 + (size.words + size.entries) / (size.lines + 1)),
+        adjusting_nanoseconds *
+            (1 + static_cast<double>(size.words + size.entries) / static_cast<double>(size.lines + 1)),
         WriteScored{table, set.adjusted && set.adjusted->ranked ? set.adjusted->ranked->table() : FeatureTable{},
                     quantiles, design, units});
   }
