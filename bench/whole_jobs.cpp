@@ -76,6 +76,45 @@ void add_selection_job(const std::string& name, const Data& data, const ccc::Sel
   });
 }
 
+/// Independent counts whose objects differ in depth. A tenth of the features follow one programme.
+HostMatrix counts_of(const Data& data, double level) {
+  const HostMatrix values = data.values();
+  for (std::int64_t feature = 0; feature < data.features; ++feature) {
+    for (std::int64_t object = 0; object < data.objects; ++object) {
+      const auto factor =
+          static_cast<double>((5 + feature % 16) * (8 + object % 17) * (feature % 10 == 0 ? 1 + object % 2 : 1)) / 200;
+      values(feature, object) = std::floor(-std::log(1 - values(feature, object)) * level * factor);
+    }
+  }
+  return values;
+}
+
+/// What the command does with counts: it adjusts them for depth, and lists what passes the joint test.
+void add_default_job(const std::string& name, const Data& data, double level, const std::string& path) {
+  const auto policy = policy_named(path);
+  if (!policy) return;
+  add_benchmark("job/default/" + name + "/" + path, [=](benchmark::State& state) {
+    const HostMatrix values = counts_of(data, level);
+    measure(state, ccc::pair_count(data.features), [&] {
+      const auto features = ccc::partition(Exec{}, values, {.keeps_values = true}, *policy);
+      ccc::select(Exec{}, ccc::all_pairs(ccc::prepare(Exec{}, {features}, {}, *policy).sets[0]),
+                  {.fdr = 0.05, .top = 100'000}, *policy);
+    });
+  });
+}
+
+void add_shapes_job(const Data& data, const std::string& path) {
+  const auto policy = policy_named(path);
+  if (!policy) return;
+  add_benchmark("job/shapes/" + path, [=](benchmark::State& state) {
+    const HostMatrix values = data.values();
+    measure(state, ccc::pair_count(data.features), [&] {
+      ccc::select(Exec{}, ccc::all_pairs(ccc::partition(Exec{}, values)), {.top = 1000, .test = ccc::Test::shapes},
+                  *policy);
+    });
+  });
+}
+
 void add_table_job(const std::string& path) {
   add_benchmark("table/top_1000", [=](benchmark::State& state) {
     const HostMatrix values = read_table(path);
@@ -91,6 +130,11 @@ void add_whole_jobs(const std::string& table_path) {
   add_dense_job({30, 755});  // shows the runtime's fixed memory cost
   add_dense_job({15'811, 128});
   for (const std::int64_t features : {15'811, 50'000}) add_selection_job("top_1000", {features, 128}, {.top = 1000});
+  for (const std::string path : {"portable", "avx2", "avx512", "tensor"}) {
+    add_default_job("bulk", {on_gpu ? 56'200 : 2000, 755}, 1000, path);
+    add_default_job("cells", {on_gpu ? 20'000 : 2000, 10'000}, 0.4, path);
+    add_shapes_job({on_gpu ? 56'200 : 4000, 755}, path);
+  }
   if (!on_gpu) return;
   add_dense_job({56'200, 755});
   add_selection_job("neighbors_10", {200'000, 755}, {.neighbors = 10}, 2'000'000'000);

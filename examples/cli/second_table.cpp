@@ -21,7 +21,7 @@ Match match_ids(const Sheet& sheet, const std::vector<std::string>& ids) {
   if (across >= best.count) best = {.settled = {.orientation = Orientation::rows}, .count = across};
   if (across == count(sheet.first_cells)) best.settled = {};
   // Measurements match numbered ids by chance, so a column of numbers counts only if its name or its zeros say ids.
-  const std::size_t columns = best.count >= 3 && !sheet.layout.header[0].empty() ? 0 : sheet.layout.header.size();
+  const std::size_t columns = best.count >= 3 && !sheet.lacks_first_title() ? 0 : sheet.layout.header.size();
   for (std::size_t index = 1; index < columns && !sheet.has_fixed_format; ++index) {
     const std::string& name = sheet.layout.header[index];
     const bool may_be_ids =

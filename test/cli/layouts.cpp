@@ -170,7 +170,7 @@ TEST_CASE("columns that only say which row this is are no samples and no feature
     CHECK(rows_in(expected).size() > 3);
     CHECK_MESSAGE(shell.output("ccc pairs t.csv") == expected, table.substr(0, 60));
   };
-  for (const char* corner : {"chr,start,end", "#Chrom,chromStart,chromEnd"}) {
+  for (const char* corner : {"chr,start,end", "#Chrom,chromStart,chromEnd", "region,left,right"}) {
     const Namer place = [&](int i) { return "chrX," + number(100 * i + 7) + "," + number(100 * i + 57); };
     check(grid(corner, 9, place, 14, sample, level), grid("id", 9, peak, 14, sample, level));
   }
@@ -185,6 +185,9 @@ TEST_CASE("columns that only say which row this is are no samples and no feature
       ",Unnamed: 0,ID_REF", [&](int i) { return number(i) + "," + number(50 - 3 * i) + ","; }, nothing);
   beside(
       "Unnamed: 0,name", [&](int i) { return number(i) + ","; }, nothing);
+  beside(
+      "Unnamed: 0,probe", [&](int i) { return number(3 * i) + ","; }, nothing);
+  beside("name,Monoisotopic", nothing, [&](int i) { return "," + number(9 - i); });
   beside("probe,X", nothing, numbered(",", 1));
   beside("name,neutral M mass,RetentionTime [s]", nothing,
          [](int i) { return "," + level(i, 20) + "," + level(i, 21); });
@@ -199,8 +202,12 @@ TEST_CASE("columns that only say which row this is are no samples and no feature
   CHECK(has(shell.run("ccc pairs t.csv --by SEX").err, "adjusted for 'SEX'"));
   const Namer group = [&](int i) { return "0.03," + sample(i) + ",6"; };
   check(grid("label,Group,numOtus", 30, group, 6, variant, turned), variants, "--features columns");
-  const Namer visit = [&](int i) { return "case-" + number(i / 2) + ",u" + number(i / 2); };
-  check(grid("case_id,donor.submitter_id", 30, visit, 6, variant, turned), variants, "--features columns");
+  const Namer variable = [](int i) { return std::string(3, static_cast<char>('a' + i)); };
+  for (const int quarters : {2, 3}) {
+    const Namer visit = [&](int i) { return "case-" + number(i * quarters / 4) + ",u" + number(i / 2); };
+    check(grid("case_id,donor.submitter_id", 30, visit, 6, variable, turned),
+          grid("id", 30, sample, 6, variable, turned), "--features columns");
+  }
   CHECK(has(shell.output("ccc pairs t.csv --categorical case_id"), "case_id\t"));
 }
 

@@ -79,10 +79,10 @@ void Roles::take_strays(const Sheet& sheet) {
   const auto after = std::lower_bound(known.begin(), known.end(), first);
   const std::size_t last_known = after == known.begin() ? 0 : *std::prev(after);
   const double usual =
-      last_known > 0 && !sheet.census_of(last_known).is_text() ? mean_size(sheet, first) : std::nan("");
+      has_family || (last_known > 0 && !sheet.census_of(last_known).is_text()) ? mean_size(sheet, first) : std::nan("");
   const auto is_object = [&](std::size_t index) {
     if (is_alike(index) || (is_numbered(index) && !has_family)) return true;
-    if (has_measure_word(header[index]) || (has_numbers && sheet.rows() > 4 && counts_rows(sheet, index))) return false;
+    if (has_measure_word(header[index]) || (sheet.rows() > 4 && counts_rows(sheet, index))) return false;
     if (is_numbered(index) || !has_numbers || index > first) return true;
     constexpr double other_scale = 100;
     const double size = mean_size(sheet, index);

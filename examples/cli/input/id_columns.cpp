@@ -23,7 +23,8 @@ bool has_whole_numbers(const Sheet& sheet, std::size_t index) {
 std::size_t preamble_width(const Sheet& sheet) {
   const std::vector<std::string>& header = sheet.layout.header;
   const auto is_own = [](const std::string& name) {
-    return is_listed(name, " FID #FID IID #IID SID PAT MAT SEX PHENOTYPE label Group numOtus numASVs numTaxa ");
+    return is_listed(name, " FID #FID IID #IID SID PAT MAT SEX PHENOTYPE label Group ") ||
+           is_listed(name, " numOtus numRareOtus numASVs numTaxa ");
   };
   const auto end = std::find_if_not(header.begin(), header.end(), is_own);
   const auto is_telling = [](const std::string& name) { return name.ends_with("IID") || name.starts_with("num"); };
@@ -35,6 +36,14 @@ std::size_t preamble_width(const Sheet& sheet) {
 
 }  // namespace
 
+bool has_several_rows_for_an_id(const Sheet& sheet) {
+  const std::vector<std::string>& header = sheet.layout.header;
+  return is_second_id_name(header[0]) && meaning_of(header[0]) != Meaning::feature_id &&
+         std::any_of(header.begin() + 1, header.end(), is_second_id_name) &&
+         2 * std::count_if(header.begin(), header.end(), has_digit) < std::ssize(header) &&
+         10 * count_distinct(sheet.first_cells) < 9 * sheet.rows();
+}
+
 bool counts_rows(const Sheet& sheet, std::size_t index) {
   const double first = sheet.value_at(0, index) == 0 ? 0 : 1;
   for (std::size_t row = 0; row < sheet.rows(); ++row) {
@@ -44,29 +53,42 @@ bool counts_rows(const Sheet& sheet, std::size_t index) {
 }
 
 void find_row_numbers(Sheet& sheet) {
-  std::vector<std::string>& header = sheet.layout.header;
+  const std::vector<std::string>& header = sheet.layout.header;
   for (std::size_t index = 0; index < header.size() && !sheet.has_fixed_format; ++index) {
     const std::string& name = header[index];
-    const bool is_made_up = name.starts_with("Unnamed: 0") || name == "...1" || name == "level_0";
+    const bool is_made_up = name.starts_with("Unnamed: 0") || name == "...1" || name == "level_0" ||
+                            (index == 0 && name == "index" && counts_rows(sheet, index));
     if (is_made_up && has_whole_numbers(sheet, index) && count_distinct(sheet.column(index)) == sheet.rows())
-      index == 0 ? header[0].clear() : sheet.row_numbers.push_back(index);
+      sheet.row_numbers.push_back(index);
   }
 }
 
 std::vector<std::size_t> coordinate_columns(const Sheet& sheet) {
   const std::vector<std::string>& header = sheet.layout.header;
-  const std::size_t first = header[0].empty() ? 1 + sheet.row_numbers.size() : 0;
-  const auto is_position = [&](std::size_t index, std::string_view ends) {
-    if (index >= header.size()) return false;
-    const std::vector<std::string> words = words_of(header[index]);
-    return std::any_of(words.begin(), words.end(), [&](const auto& word) { return is_listed(word, ends); }) &&
-           has_whole_numbers(sheet, index);
+  const auto find = [&](const auto& holds) {
+    std::size_t index = 0;
+    while (index < header.size() && !holds(index)) ++index;
+    return index;
   };
-  if (sheet.has_fixed_format || !is_position(first + 1, " start chromstart begin from pos position bp ") ||
-      !is_chromosome_name(header[first]))
-    return {};
-  if (!is_position(first + 2, " end chromend stop to ")) return {first, first + 1};
-  return {first, first + 1, first + 2};
+  const auto named = [&](std::string_view names) {
+    return find([&](std::size_t index) {
+      const std::vector<std::string> words = words_of(header[index]);
+      return std::any_of(words.begin(), words.end(), [&](const auto& word) { return is_listed(word, names); }) &&
+             has_whole_numbers(sheet, index);
+    });
+  };
+  if (sheet.has_fixed_format) return {};
+  std::vector<std::size_t> place{find([&](std::size_t index) { return is_chromosome_name(header[index]); })};
+  if (place[0] < header.size())
+    place.insert(place.end(),
+                 {named(" start chromstart begin from pos position bp "), named(" end chromend stop to ")});
+  const auto is_chromosome = [](const std::string& cell) { return cell.starts_with("chr") && cell.size() < 6; };
+  if ((place.size() == 1 || place[1] == header.size()) && header.size() > 3 && is_chromosome(sheet.first_cells[0]) &&
+      has_whole_numbers(sheet, 1) && has_whole_numbers(sheet, 2) && !has_digit(header[1] + header[2]))
+    return {0, 1, 2};  // as in BED, under any titles
+  if (place.size() == 1 || place[1] == header.size()) return {};
+  std::erase(place, header.size());
+  return place;
 }
 
 std::optional<std::size_t> ids_in_preamble(const Sheet& sheet) {
@@ -86,7 +108,8 @@ void skip_identifiers(const Sheet& sheet, Reading& reading, const std::function<
   const auto is_feature = [&, preamble = preamble_width(sheet)](std::size_t index) {
     if (is_wanted(header[index])) return true;
     if (index < preamble) return false;
-    if (!is_second_id_name(header[index]) || !sheet.census_of(index).is_text()) return true;
+    if (!(is_second_id_name(header[index]) || header[index].ends_with("ID")) || !sheet.census_of(index).is_text())
+      return true;
     constexpr std::size_t most_batches = 12;
     constexpr std::size_t least_batch = 8;
     return count_distinct(sheet.column(index)) <= std::max(most_batches, sheet.rows() / least_batch);

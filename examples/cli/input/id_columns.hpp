@@ -7,13 +7,16 @@
 
 namespace cli {
 
+/// Whether it has variables, and several columns of ids of which the first often repeats, as clinical exports do.
+bool has_several_rows_for_an_id(const Sheet& sheet);
+
 /// Whether the cells go up by one, from 0 or 1.
 bool counts_rows(const Sheet& sheet, std::size_t index);
 
 /// Finds the row numbers that a data frame got a name for when it was read, and was saved with again.
 void find_row_numbers(Sheet& sheet);
 
-/// The chromosome, a position and perhaps an end, if the rows begin with those.
+/// The chromosome, a position and perhaps an end, if the rows have those.
 std::vector<std::size_t> coordinate_columns(const Sheet& sheet);
 
 /// The column with the objects' ids, if the header begins as PLINK's or mothur's does.

@@ -14,14 +14,15 @@ namespace {
 
 bool is_first_column_ids(const Sheet& sheet) {
   const std::string& header = sheet.layout.header[0];
-  if (sheet.has_fixed_format || header.empty()) return true;
-  if (sheet.columns() == 0) return false;
+  if (sheet.has_fixed_format || sheet.lacks_first_title()) return true;
+  if (sheet.columns() == 0 || has_several_rows_for_an_id(sheet)) return false;
   const bool is_text = 2 * sheet.census_of(0).words >= sheet.rows() && sheet.holds_text(0);
   const bool has_leading_zeros = std::any_of(sheet.first_cells.begin(), sheet.first_cells.end(), has_leading_zero);
   return mostly_differ(sheet.first_cells) && (is_text || has_leading_zeros || is_id_name(header));
 }
 
 bool numbers_its_rows(const Sheet& sheet) {
+  if (sheet.has_row_numbers(0)) return true;
   if (!counts_rows(sheet, 0)) return false;
   return sheet.has_fixed_format ? sheet.layout.annotations > 0 && sheet.layout.header[1] == "Name"
                                 : sheet.layout.header[0].empty();
@@ -128,10 +129,11 @@ std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
   const bool is_first = is_first_column_ids(sheet);
   if (is_first && !numbers_its_rows(sheet)) return 0;
   if (sheet.has_fixed_format) return 1;
+  std::size_t next = 1;
+  while (sheet.has_row_numbers(next)) ++next;
   const auto names_features = [&](std::size_t index) {
     const Meaning meaning = meaning_of(sheet.layout.header[index]);
-    return (meaning == Meaning::feature_id ||
-            (is_first && index == 1 + sheet.row_numbers.size() && meaning != Meaning::object_id)) &&
+    return (meaning == Meaning::feature_id || (is_first && index == next && meaning != Meaning::object_id)) &&
            sheet.holds_text(index) && usual_orientation(sheet, index) == Orientation::rows &&
            look_like_objects(sheet, Roles(sheet, index)) && (index == 0 || mostly_differ(sheet.column(index)));
   };
@@ -139,7 +141,8 @@ std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
     if (names_features(index)) return index;
   }
   // Names under any title may follow the values, if the table shows that its rows are features.
-  for (std::size_t index = 1; !is_first && index < sheet.layout.header.size(); ++index) {
+  for (std::size_t index = 1; !is_first && !has_several_rows_for_an_id(sheet) && index < sheet.layout.header.size();
+       ++index) {
     if (!sheet.holds_text(index) || !mostly_differ(sheet.column(index))) continue;
     const Roles roles(sheet, index);
     const bool is_shown = Evidence(sheet, index, roles).for_rows >= 2 && look_like_objects(sheet, roles);
@@ -149,8 +152,13 @@ std::optional<std::size_t> usual_id_column(const Sheet& sheet) {
     const std::vector<std::string> cells = sheet.column(index);
     if (signs_in(cells).of_objects == 2 && std::set(cells.begin(), cells.end()).size() == cells.size()) return index;
   }
-  if (const auto place = coordinate_columns(sheet); !place.empty() && look_like_objects(sheet, Roles(sheet, place[0])))
-    return place[0];
+  if (const auto place = coordinate_columns(sheet); !place.empty()) {
+    constexpr std::size_t most_variables = 7;  // such as the qualities of variants
+    const Roles roles(sheet, place[0]);
+    const bool are_many = roles.values.size() > most_variables ||
+                          (!roles.values.empty() && has_digit(sheet.layout.header[roles.values.back()]));
+    if (are_many && look_like_objects(sheet, roles)) return place[0];
+  }
   return is_first ? std::optional<std::size_t>(0) : std::nullopt;
 }
 

@@ -87,10 +87,10 @@ void Sheet::drop_last_row() {
 
 std::vector<std::size_t> Sheet::columns_beside(std::optional<std::size_t> ids) const {
   std::vector<std::size_t> indices;
-  if (ids != 0U && !has_fixed_format && !layout.header[0].empty()) indices.push_back(0);
+  if (ids != 0U && !has_fixed_format && !lacks_first_title()) indices.push_back(0);
   for (std::size_t column = 0; column < columns(); ++column) {
     const std::size_t index = header_index(column);
-    if (index != ids && std::count(row_numbers.begin(), row_numbers.end(), index) == 0) indices.push_back(index);
+    if (index != ids && !has_row_numbers(index)) indices.push_back(index);
   }
   return indices;
 }

@@ -5,6 +5,7 @@
 #include "input/cells.hpp"
 #include "input/layout.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -45,10 +46,14 @@ struct Sheet {
   std::vector<double> values;            ///< The other columns, row-major. NaN unless the cell is a number.
   std::vector<Census> by_row;
   std::vector<Census> by_column;
-  std::vector<std::size_t> row_numbers;  ///< Places in the header of later columns that only hold those.
+  std::vector<std::size_t> row_numbers;  ///< Places in the header of the columns that only hold those.
 
   [[nodiscard]] std::size_t rows() const { return first_cells.size(); }
   [[nodiscard]] std::size_t columns() const { return by_column.size(); }
+  [[nodiscard]] bool has_row_numbers(std::size_t index) const {
+    return std::count(row_numbers.begin(), row_numbers.end(), index) > 0;
+  }
+  [[nodiscard]] bool lacks_first_title() const { return layout.header[0].empty() || has_row_numbers(0); }
   /// A value column's place in the header.
   [[nodiscard]] std::size_t header_index(std::size_t column) const { return 1 + layout.annotations + column; }
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t header_index) const {
