@@ -138,9 +138,9 @@ inline Result shapes(const Scores& x, const Scores& y, const Doubles& batch) {
     if (a + b == 0 && (x.is_smooth || y.is_smooth))
       z = std::copysign(std::sqrt(-(freedom - 1.5) * std::log1p(-z * z / freedom * (1 - 1.5 / (freedom * freedom)))),
                         z);
-    offer(shape,
-          z < 1 ? normal_tail(z) : skewed_tail(z, sign * moment(a, b, 3) / std::sqrt(n) / std::pow(wide(a, b), 1.5)),
-          weight);
+    const auto skew = [&](const Doubles& own) { return mean_of(count, [&](auto i) { return std::pow(own[i], 3); }); };
+    const double third = std::max(sign * moment(a, b, 3), sign * skew(x.of.at(a)) * skew(y.of.at(b)) * wide(a, b));
+    offer(shape, z < 1 ? normal_tail(z) : skewed_tail(z, third / std::sqrt(n) / std::pow(wide(a, b), 1.5)), weight);
   }
   for (int side = 0; side < 2 && x.is_smooth && y.is_smooth; ++side) {
     const double half = 2 * mean_of(4, [&](int k) { return std::pow(side == 0 ? z_of(k, line) : z_of(line, k), 2); });

@@ -89,6 +89,17 @@ def test_counts_that_depth_all_but_orders_give_no_list(objects):
     assert sum(len(pairs(random.poisson(own), fdr=0.05)) > 0 for own in means) <= 2
 
 
+def test_rare_genes_that_share_a_cell_give_no_list_however_they_were_saved():
+    found = 0
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        raw = random.poisson(10 ** random.normal(-1.8, 1.05, (900, 1)) * random.lognormal(0, 0.4, 1000))
+        found += len(pairs(raw, fdr=0.05)) > 0
+        logs = np.log2(1 + 1e4 * raw / raw.sum(axis=0))
+        assert listed(pairs(logs, top=5)) == listed(pairs(raw, top=5))
+    assert found <= 1
+
+
 def test_a_panel_has_the_depth_and_the_counts_of_its_whole_table():
     raw = counts(0.3, 1000)
     logs = np.log2(1 + raw * (1e3 / raw.sum(axis=0)))

@@ -155,7 +155,10 @@ class Sample {
       }
       if (count > 0) all += count, fits.push_back(sum / count);
     }
-    return all >= 20 && threes_over_fours > (way.has_own_units ? 0 : -10) ? quantile_of(fits) : 0;
+    // An object's equal values are one piece of evidence, so a few objects could fit by chance.
+    return all >= 20 && 2 * std::ssize(fits) >= objects_ && threes_over_fours > (way.has_own_units ? 0 : -10)
+               ? quantile_of(fits)
+               : 0;
   }
 
   /// The base at which the median object's two least values are the counts 1 and 2.

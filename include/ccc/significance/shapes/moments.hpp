@@ -158,9 +158,12 @@ class ScoreFitter {
     const double objects = design_.rows[design_.row_count].first;
     worker_.each(2 * own_.tested(), [&](std::int32_t i) {
       store(i, sums_ + i * columns_, own_.moments + i * columns_, i % 2 == 0 ? objects : objects * sqrt(objects));
+      // The first row's sum gives way to that of all rows.
+      for (std::int64_t row = 1; row < design_.row_count && i % 2 == 1; ++row) by_row_[i] += by_row_[row * width_ + i];
     });
     own_.unevenness = 0;
     for (std::int32_t score = 0; score < own_.tested(); ++score) {
+      own_.skews[score] = static_cast<float>(by_row_[2 * score + 1] * sqrt(objects));
       const double* sums = sums_ + 2 * score * columns_;
       own_.unevenness =
           larger(own_.unevenness,

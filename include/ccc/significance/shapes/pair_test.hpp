@@ -125,7 +125,10 @@ class ShapePair {
       double squared = squared_z(i, wide);
       if (i == 0 && is_students()) squared = students(squared);
       const double variance = null_.objects * wide;
-      const double skew = sign * null_.overlap * moment(term, 1, columns) / (variance * sqrt(variance));
+      // The fits of rare features' cubes are noisy, so one shared object never weighs less than without covariates.
+      const double least_third = sign * x_.skews[term.x] * y_.skews[term.y] * variance / null_.slack;
+      const double skew =
+          larger(sign * null_.overlap * moment(term, 1, columns), least_third) / (variance * sqrt(variance));
       constexpr double least_skew = 1e-5;  // a shorter tail than the normal is not relied on
       double log_p = larger(log_pearson_tail(sqrt(squared), 1, larger(skew, least_skew)), log_normal_bound(squared));
       if (among != nullptr && log_p - log_weight < best.log_p)

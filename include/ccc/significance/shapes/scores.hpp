@@ -30,10 +30,11 @@ struct Scored {
   float* moments = nullptr;         ///< Likewise of each tested score's square and cube, at the variance 1.
   /// Less their fits, these multiples of the stored scores make a tested one of the length 1. All 0 if there is none.
   float parts[score_count][most_stored] = {};
-  float unevenness = 0;     ///< Two of these, multiplied, bound how far a pair's variance is under the usual.
-  float log_floor = 0;      ///< The chance of one arrangement of its values.
-  bool is_classes = false;  ///< It is categorical, or has two values.
-  bool is_trait = false;    ///< It is constant within each unit.
+  float skews[score_count] = {};  ///< Of the tested scores, over all objects.
+  float unevenness = 0;           ///< Two of these, multiplied, bound how far a pair's variance is under the usual.
+  float log_floor = 0;            ///< The chance of one arrangement of its values.
+  bool is_classes = false;        ///< It is categorical, or has two values.
+  bool is_trait = false;          ///< It is constant within each unit.
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_defined() const { return parts[line_score][0] != 0; }
   [[nodiscard]] KOKKOS_FUNCTION bool has_bowl() const { return parts[bowl_score][1] != 0; }
