@@ -24,7 +24,7 @@ template <class Residual, class Norms>
 KOKKOS_FORCEINLINE_FUNCTION Agreement find_agreement(const AdjustedTable& x, const AdjustedFeature& of_x,
                                                      const AdjustedTable& y, std::int32_t t, double n,
                                                      const Residual& residual, const Norms& norms) {
-  constexpr int band = 3;  // of the clusters of y, which share their cuts
+  constexpr int band = 5;  // of the clusters of y, which share their cuts
   const AdjustedPartition& b = y.partitions[t];
   const double per_object = 1.0 / y.objects;
   const double per_freedom = n / (n - x.design.rank);
