@@ -78,7 +78,7 @@ void add_selection_job(const std::string& name, const Data& data, const ccc::Sel
 
 /// Independent counts whose objects differ in depth. A tenth of the features follow one programme.
 HostMatrix counts_of(const Data& data, double level) {
-  const HostMatrix values = data.values();
+  HostMatrix values = data.values();
   for (std::int64_t feature = 0; feature < data.features; ++feature) {
     for (std::int64_t object = 0; object < data.objects; ++object) {
       const auto factor =

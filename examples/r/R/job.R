@@ -80,9 +80,9 @@ make_job <- function(x, against, in_rows, assay, annotations, options) {
     options[[role]] <- NULL
   }
   given <- as_given(options)
-  names_columns <- any(c("by", "units", "where", "against_annotations") %in% names(given)) ||
-    (!is.null(tables$against) && !is.null(annotations)) # which may show units
-  if (names_columns && !is.null(annotations)) tables$annotations <- source
+  # Beside a second table they may show its units.
+  are_used <- any(c("by", "units", "where", "against_annotations") %in% names(given), !is.null(tables$against))
+  if (are_used && !is.null(annotations)) tables$annotations <- source
   c(Map(engine_table, tables, sub("^x$", "the data", names(tables))), list(given = given))
 }
 

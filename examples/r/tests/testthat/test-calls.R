@@ -100,7 +100,7 @@ test_that("modules come back, and independent features get none", {
   factors <- matrix(rnorm(900), 300)
   x <- cbind(factors[, rep(1:3, 8:6)], matrix(0, 300, 20))
   x[, c(1, 3, 9, 16)] <- abs(x[, c(1, 3, 9, 16)])
-  found <- ccc_modules(x + rnorm(length(x), sd = 0.3))
+  found <- ccc_modules(x + rnorm(length(x), sd = 0.3), by_total = FALSE)
   expect_equal(unname(found), c(rep(1:3, 8:6), rep(NA, 20)))
   expect_true(all(is.na(ccc_modules(x[, 22:41] + rnorm(6000)))))
 })
