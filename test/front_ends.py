@@ -86,5 +86,6 @@ def through_r(job):
 def test_all_three_give_the_same_bits(job):
     expected = through_command(job)
     assert expected.ccc.notna().any()
-    for found in (through_python(job), through_r(job)):
+    # A class keeps its spelling, and pandas has read the file's TRUE as True.
+    for found in (through_python(job).replace({"shape": {"True$": "TRUE"}}, regex=True), through_r(job)):
         pd.testing.assert_frame_equal(found.astype(expected.dtypes), expected, check_exact=True)
