@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ccc/features/feature.hpp>
+#include <ccc/features/feature_table.hpp>
 #include <ccc/features/leaks.hpp>
 #include <ccc/math/bit_masks.hpp>
 #include <ccc/math/design.hpp>

@@ -1,6 +1,7 @@
 // The instruction sets of the SIMD paths, and which of them this machine has.
 #pragma once
 
+#include <ccc/types/checks.hpp>
 #include <ccc/types/policy.hpp>
 
 // Each set takes seconds to compile, so a header-only build has one: AVX-512 if its flags allow that, and else AVX2,
