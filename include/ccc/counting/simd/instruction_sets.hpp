@@ -1,6 +1,7 @@
 // The instruction sets of the SIMD paths, and which of them this machine has.
 #pragma once
 
+#include <ccc/runtime/kokkos.hpp>
 #include <ccc/types/checks.hpp>
 #include <ccc/types/policy.hpp>
 
